@@ -5,10 +5,13 @@ import io.millrace.error.MillraceException;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.operator.rank.LimitOperation;
+import io.millrace.internal.parameter.DeclaredParameter;
+import io.millrace.internal.parameter.TypedValue;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.runtime.EngineRun;
 import io.millrace.internal.runtime.NativeLibraries;
+import io.millrace.internal.sequencer.ParameterSetter;
 import io.millrace.internal.stage.StateQuery;
 import io.millrace.internal.time.Nanos;
 import java.nio.file.Path;
@@ -150,6 +153,57 @@ public final class Engine implements AutoCloseable {
      */
     public void tick() {
         run.ticker().tick();
+    }
+
+    /** Like {@link #set(Map)}, for one parameter. It also refuses a handle of another pipeline. */
+    public <T> long set(Parameter<T> parameter, T value) {
+        return set(own(parameter).name(), value);
+    }
+
+    /** Like {@link #set(Map)}, for one parameter. */
+    public long set(String name, Object value) {
+        return set(Map.of(name, value));
+    }
+
+    /**
+     * Changes some {@linkplain Parameter parameters} together, and returns once that is journaled. Rows that were published before have the old values,
+     * and those after it the new ones: on every worker, in recovery and in replay. Rows that the calling thread has appended are sent first, unless
+     * their writer has a position.
+     *
+     * @param values by the name of each parameter, a value of its type or the text of one
+     * @return the number of the journal entry
+     * @throws IllegalArgumentException if a name is unknown or a value does not fit. None is then changed.
+     * @throws IllegalStateException if the input has ended
+     */
+    public long set(Map<String, ?> values) {
+        ParameterSetter setter = new ParameterSetter(run.sequencer());
+        Map<DeclaredParameter, TypedValue> checked = setter.check(values);
+        run.sequencer().checkCaller();
+        lanes.values().forEach(Lane::flushOwnWriters);
+        try {
+            return setter.set(checked);
+        } catch (IllegalStateException e) {
+            run.failure().check();
+            throw e;
+        }
+    }
+
+    /**
+     * The value of a parameter that the next row will get. Any thread may ask. A function must use {@linkplain Parameter its handle's} {@code get} instead,
+     * since it may be running an earlier entry.
+     *
+     * @throws IllegalArgumentException if the handle is of another pipeline
+     */
+    public <T> T get(Parameter<T> parameter) {
+        return parameter.objectOf(run.sequencer().parameters().values().get(own(parameter)));
+    }
+
+    private DeclaredParameter own(Parameter<?> parameter) {
+        if (!run.sequencer().parameters().values().has(parameter.declared)) {
+            throw new IllegalArgumentException(
+                    "The parameter '" + parameter.name() + "' is not of the pipeline that this engine runs.");
+        }
+        return parameter.declared;
     }
 
     /**

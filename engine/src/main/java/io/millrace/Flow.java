@@ -53,6 +53,11 @@ public sealed class Flow permits Source, KeyedResults {
         return node.schema();
     }
 
+    /** The {@linkplain Pipeline#parameters parameters} of its pipeline, for code that is given only the flow. */
+    public final Parameters parameters() {
+        return new Parameters(plan.parameters());
+    }
+
     /** Whether these rows may be of other kinds than {@link Kind#RESULT}, and so replace or withdraw earlier ones. */
     public final boolean canUpdate() {
         return node.traits().updates().any();

@@ -10,6 +10,7 @@ import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.entry.BulkColumns;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.JournaledParameters;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeColumnFinder;
@@ -64,7 +65,9 @@ public final class JournalReader implements AutoCloseable {
         /** A lane holds no other back, until its next row or watermark. */
         LEAVE_OUT,
         /** A lane has been {@linkplain Lane#reset reset}. */
-        RESET_LANE
+        RESET_LANE,
+        /** Some {@linkplain JournalReader#parameters parameters} have new values from the next entry on. */
+        SET_PARAMETERS
     }
 
     private final EntryCursor entries;
@@ -277,6 +280,11 @@ public final class JournalReader implements AutoCloseable {
         }
         rows.batch().useTimeline(timeline);
         return rows;
+    }
+
+    /** The parameters that a {@link EntryType#SET_PARAMETERS} entry sets; none for any other. */
+    public List<ParameterValue> parameters() {
+        return type() == EntryType.SET_PARAMETERS ? ParameterValue.of(JournaledParameters.in(entry())) : List.of();
     }
 
     /** The input in this entry that could not be read. */

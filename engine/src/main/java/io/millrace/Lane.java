@@ -193,6 +193,13 @@ public final class Lane {
         }
     }
 
+    /** Sends the rows that the calling thread has appended, but for those of a writer with a position, which may be in mid-row. */
+    void flushOwnWriters() {
+        writers.stream()
+                .filter(writer -> writer.isHeldByThisThread() && !writer.hasPosition())
+                .forEach(RowWriter::flush);
+    }
+
     /** A writer with a position may be in mid-row, and a restart reads again what it has not sent, so it is left. */
     void flushWritersToClose(Consumer<Diagnostic> warnings) {
         for (RowWriter writer : writers) {

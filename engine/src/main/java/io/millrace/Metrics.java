@@ -59,6 +59,9 @@ public interface Metrics {
     /** The workers. An engine without worker threads has one, which is whoever publishes. */
     List<Worker> workers();
 
+    /** The parameters, in the order of their declaration, with the values that the next row would get. */
+    List<ParameterValue> parameters();
+
     /** The queue between the writers and the workers. */
     Ring ring();
 

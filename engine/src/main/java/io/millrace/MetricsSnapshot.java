@@ -33,6 +33,7 @@ record MetricsSnapshot(
         List<Metrics.Step> steps,
         List<Metrics.Lane> lanes,
         List<Metrics.Worker> workers,
+        List<ParameterValue> parameters,
         Metrics.Ring ring,
         Optional<Metrics.Checkpoints> checkpoints,
         OptionalLong journalBytes,
@@ -61,6 +62,7 @@ record MetricsSnapshot(
                 workers(gauges.stages.workerContexts().stream()
                         .mapToLong(Stage::ownedRows)
                         .toArray()),
+                ParameterValue.of(gauges.sequencer.parameters()),
                 ring(gauges.sequencer.publisher()),
                 stored.map(log -> checkpoints(log.newest())),
                 stored.map(log -> OptionalLong.of(log.journalBytes())).orElseGet(OptionalLong::empty),

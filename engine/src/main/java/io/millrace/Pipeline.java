@@ -63,6 +63,11 @@ public final class Pipeline {
         return source;
     }
 
+    /** Where values that can change while the job runs are declared. */
+    public Parameters parameters() {
+        return new Parameters(plan.parameters());
+    }
+
     /** Its sources, in the order that they were added. */
     public List<Source> sources() {
         return List.copyOf(sources);

@@ -319,6 +319,10 @@ public final class RowWriter implements RowBuilder {
         return thread != null && !thread.equals(Thread.currentThread()) && thread.isAlive();
     }
 
+    boolean isHeldByThisThread() {
+        return Thread.currentThread().equals(holder.get());
+    }
+
     boolean hasLeftovers() {
         return holder.get() != null;
     }

@@ -37,6 +37,7 @@ final class Collector extends Agent {
                 return false;
             }
             sequence = ring.get(next).sequence();
+            ring.get(next).parameters().enter();
             stage.begin(ring.get(next));
             begun = true;
         }

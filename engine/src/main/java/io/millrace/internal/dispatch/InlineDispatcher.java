@@ -1,5 +1,6 @@
 package io.millrace.internal.dispatch;
 
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.state.memory.MemoryAccount;
 
@@ -28,10 +29,14 @@ public final class InlineDispatcher implements Dispatcher {
 
     @Override
     public void release(long position) {
+        // The thread is borrowed, and may be that of another engine.
+        ParameterValues outer = event.parameters().enter();
         try {
             stages.runJoined(event);
         } catch (Throwable e) {
             failure.record(e, event.sequence());
+        } finally {
+            event.parameters().leave(outer);
         }
     }
 

@@ -51,6 +51,7 @@ final class Worker extends Agent {
         done = event.signal() == Signal.STOP;
         isInBulk = mayNap && event.isBulk();
         bytesSinceChore += event.entry().bytes();
+        event.parameters().enter();
         body.accept(event);
         passed.accept(next++);
         return true;

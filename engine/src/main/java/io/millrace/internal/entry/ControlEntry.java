@@ -2,9 +2,10 @@ package io.millrace.internal.entry;
 
 import io.millrace.internal.state.memory.Memory;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /**
- * A journal entry without rows: it opens or ends a lane, ends all input, or moves time. For the entries that move time, which are
+ * A journal entry without rows: it opens or ends a lane, ends all input, sets parameters, or moves time. For the entries that move time, which are
  * frequent, one instance serves any number of times on one thread.
  */
 public final class ControlEntry implements PendingEntry {
@@ -13,12 +14,12 @@ public final class ControlEntry implements PendingEntry {
     private int lane;
     private long nanos;
     private int flags;
-    private byte[] name = {};
+    private byte[] tail = {};
 
     public static ControlEntry openLane(int source, int lane, String name, boolean bounded) {
         ControlEntry entry = new ControlEntry().set(EntryType.OPEN_LANE, source, lane, 0);
         entry.flags = bounded ? Entry.BOUNDED_FLAG : 0;
-        entry.name = name.getBytes(StandardCharsets.UTF_8);
+        entry.tail = name.getBytes(StandardCharsets.UTF_8);
         return entry;
     }
 
@@ -28,6 +29,12 @@ public final class ControlEntry implements PendingEntry {
 
     public static ControlEntry finish() {
         return new ControlEntry().set(EntryType.FINISH, 0, 0, 0);
+    }
+
+    public static ControlEntry setParameters(List<ParameterRecord> parameters) {
+        ControlEntry entry = new ControlEntry().set(EntryType.SET_PARAMETERS, 0, 0, 0);
+        entry.tail = JournaledParameters.tailOf(parameters);
+        return entry;
     }
 
     public ControlEntry tick() {
@@ -60,7 +67,7 @@ public final class ControlEntry implements PendingEntry {
 
     @Override
     public int measure(SymbolTable symbols) {
-        return Entry.HEADER_BYTES + (type.hasNanos() ? Long.BYTES : name.length);
+        return Entry.HEADER_BYTES + (type.hasNanos() ? Long.BYTES : tail.length);
     }
 
     @Override
@@ -68,8 +75,8 @@ public final class ControlEntry implements PendingEntry {
         Entry.putHeader(address, type, flags, source, lane, 0, 0);
         if (type.hasNanos()) {
             Memory.putLong(address + Entry.HEADER_BYTES, nanos);
-        } else if (name.length > 0) {
-            Memory.copy(name, 0, address + Entry.HEADER_BYTES, name.length);
+        } else if (tail.length > 0) {
+            Memory.copy(tail, 0, address + Entry.HEADER_BYTES, tail.length);
         }
     }
 }

@@ -22,7 +22,9 @@ public enum EntryType {
     /** A lane holds no other back, until its next row or watermark. */
     LEAVE_OUT(8),
     /** A lane forgets its times, as if it had just been opened. */
-    RESET_LANE(9);
+    RESET_LANE(9),
+    /** Parameters have new values from the next entry on. The tail lists them as {@link JournaledParameters} says. */
+    SET_PARAMETERS(10);
 
     private static final @Nullable EntryType[] BY_CODE = new EntryType[256];
 
@@ -40,7 +42,7 @@ public enum EntryType {
 
     /** Whether an entry of this type concerns one lane of one source. */
     public boolean hasLane() {
-        return this != FINISH && this != TICK;
+        return this != FINISH && this != TICK && this != SET_PARAMETERS;
     }
 
     /** Whether the tail is a time or a span. */

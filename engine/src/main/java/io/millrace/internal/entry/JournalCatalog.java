@@ -18,11 +18,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The sources and lanes of a journal as of some entry. It begins every journal file, so that a file can be read without
+ * The sources, lanes and parameters of a journal as of some entry. It begins every journal file, so that a file can be read without
  * those before it, and it carries the version of all that the engine writes there. One thread at a time uses it.
  *
  * <pre>
- *  catalog: magic "MRCT" | version | flags | source count | sources
+ *  catalog: magic "MRCT" | version | flags | source count | sources | {@linkplain JournaledParameters parameters}, if a flag says so
  *  source:  name | column count | (name, type)... | lane count | lanes
  *  lane:    name | bounded | ended (1), left out (2) | position length, or -1 | position
  * </pre>
@@ -35,8 +35,10 @@ public final class JournalCatalog {
     private static final int FINISHED_FLAG = 1;
     private static final int SAVEPOINT_FLAG = 2;
     private static final int PROVISIONAL_FLAG = 4;
+    private static final int PARAMETERS_FLAG = 8;
 
     private final List<SourceRecord> sources = new ArrayList<>();
+    private final JournaledParameters parameters = new JournaledParameters();
     private int flags;
 
     private JournalCatalog() {}
@@ -63,6 +65,9 @@ public final class JournalCatalog {
             for (int source = 0, count = in.readInt(); source < count; source++) {
                 catalog.sources.add(SourceRecord.read(source, in));
             }
+            if ((catalog.flags & PARAMETERS_FLAG) != 0) {
+                catalog.parameters.putAll(JournaledParameters.read(in));
+            }
             return catalog;
         } catch (IOException | IllegalArgumentException e) {
             throw new MillraceException("The journal's list of sources cannot be read: " + e, e);
@@ -74,10 +79,14 @@ public final class JournalCatalog {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeInt(MAGIC);
             out.writeInt(VERSION);
-            out.writeByte(flags);
+            List<ParameterRecord> known = parameters.all();
+            out.writeByte(known.isEmpty() ? flags : flags | PARAMETERS_FLAG);
             out.writeInt(sources.size());
             for (SourceRecord source : sources) {
                 source.write(out);
+            }
+            if (!known.isEmpty()) {
+                JournaledParameters.write(known, out);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -92,6 +101,10 @@ public final class JournalCatalog {
 
     public List<SourceRecord> sources() {
         return sources;
+    }
+
+    public JournaledParameters parameters() {
+        return parameters;
     }
 
     public Map<String, Schema> schemas() {
@@ -151,6 +164,11 @@ public final class JournalCatalog {
         }
         if (type == EntryType.TICK) {
             check(entry.isBare(0));
+            return;
+        }
+        if (type == EntryType.SET_PARAMETERS) {
+            check(entry.isBare(entry.bytes() - Entry.HEADER_BYTES));
+            parameters.putAll(JournaledParameters.in(entry));
             return;
         }
         check(entry.source() < sources.size());

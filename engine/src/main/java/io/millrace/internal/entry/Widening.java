@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Widening implements PayloadRewriter {
     private final Map<String, Schema> schemas;
 
+    /** Those of the newest file. A parameter that was added later has its first value in the files before, too. */
+    private final JournaledParameters parameters;
+
     /** For each source of the current file, by its number; null where its types are the same. */
     private final List<@Nullable RowsWidener> wideners = new ArrayList<>();
 
@@ -29,22 +32,26 @@ public final class Widening implements PayloadRewriter {
     private @Nullable NativeBuffer buffer;
     private long address;
 
-    private Widening(Map<String, Schema> schemas) {
+    private Widening(Map<String, Schema> schemas, JournaledParameters parameters) {
+        this.parameters = parameters;
         this.schemas = schemas;
     }
 
     /** Opens a cursor whose sources have the columns of the journal's newest file, or else those wanted, where these widen them. */
     public static JournalCursor open(Path journalDir, Map<String, Schema> wanted) {
+        JournaledParameters parameters;
         Map<String, Schema> schemas;
         try (JournalCursor newest = JournalCursor.open(journalDir)) {
             newest.seekFileAt(Long.MAX_VALUE);
-            schemas = new HashMap<>(JournalCatalog.decode(newest.preamble()).schemas());
+            JournalCatalog catalog = JournalCatalog.decode(newest.preamble());
+            schemas = new HashMap<>(catalog.schemas());
+            parameters = catalog.parameters();
         }
         schemas.replaceAll((name, stored) ->
                 wanted.containsKey(name) && widens(wanted.get(name), stored) ? wanted.get(name) : stored);
         JournalCursor cursor = JournalCursor.open(journalDir);
         try {
-            cursor.showThrough(new Widening(schemas));
+            cursor.showThrough(new Widening(schemas, parameters));
             return cursor;
         } catch (RuntimeException e) {
             cursor.close();
@@ -65,6 +72,7 @@ public final class Widening implements PayloadRewriter {
     public byte[] preamble(byte[] stored) {
         JournalCatalog catalog = JournalCatalog.decode(stored);
         catalog.retype(schemas);
+        catalog.parameters().assumeFirstOf(parameters);
         return catalog.encode();
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.internal.plan;
 
+import io.millrace.internal.parameter.DeclaredParameters;
+import io.millrace.internal.parameter.ParameterReader;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,10 +19,12 @@ public final class Plan {
 
     private final List<Node> nodes = new ArrayList<>();
     private final Map<Node, Node> substitutes = new HashMap<>();
+    private final DeclaredParameters parameters = new DeclaredParameters();
 
     /** Leaves out the steps without state whose only use was to have a {@linkplain #substitute substitute}. */
     public Plan copy() {
         Plan copy = new Plan();
+        copy.parameters.copyFrom(parameters);
         Set<Node> read = new HashSet<>();
         for (int i = nodes.size() - 1; i >= 0; i--) {
             Node node = nodes.get(i);
@@ -49,6 +53,12 @@ public final class Plan {
         checkName(name);
         if (!nodes.containsAll(inputs)) {
             throw new IllegalArgumentException("Flows of different pipelines cannot be joined.");
+        }
+        if (operation.isRowByRow() && inputs.get(0).traits().updates().repeatsRows()) {
+            ParameterReader.refuseForRepeatedRows(
+                    operation instanceof Operation.Filter filter
+                            ? filter.filter()
+                            : operation instanceof Operation.Transform map ? map.mapper() : operation);
         }
         Node node = new Node(name, operation, inputs, schema, traits);
         if (isTaken(node.role(), name)) {
@@ -80,6 +90,10 @@ public final class Plan {
 
     public List<Node> nodes() {
         return nodes;
+    }
+
+    public DeclaredParameters parameters() {
+        return parameters;
     }
 
     /** The schema of each source, by name. */

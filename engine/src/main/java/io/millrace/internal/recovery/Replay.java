@@ -114,7 +114,7 @@ public final class Replay {
     }
 
     private Optional<Stages> fromCheckpoint(JournalCursor cursor) {
-        if (range.fromNanos() == Long.MIN_VALUE) {
+        if (range.fromNanos() == Long.MIN_VALUE || run.plan().parameters().anyPinned()) {
             return Optional.empty();
         }
         for (long id : directory.checkpointIds()) {

@@ -206,6 +206,10 @@ final class SplicedReplay {
                 lanes.get(source.index()).releaseEnd(clockNanos);
             }
         }
+        if (!catalog.parameters().all().isEmpty()) {
+            run.sequencer()
+                    .replay(ControlEntry.setParameters(catalog.parameters().all()), clockNanos);
+        }
         WantedRows wanted = wantedOf(catalog, timeColumns);
         if (!range.rows().isEmpty()) {
             cursor.skip(wanted::areNoneIn);
@@ -261,7 +265,7 @@ final class SplicedReplay {
             }
             case FINISH ->
                 run.sequencer().replay(isLast ? ControlEntry.finish() : new ControlEntry().tick(), clockNanos);
-            case TICK -> run.sequencer().replay(copy.of(entry, 0, 0, false), clockNanos);
+            case TICK, SET_PARAMETERS -> run.sequencer().replay(copy.of(entry, 0, 0, false), clockNanos);
             default -> sendCopy(lanes, withRows);
         }
     }

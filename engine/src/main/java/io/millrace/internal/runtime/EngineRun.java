@@ -19,11 +19,13 @@ import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.operator.StateSpace;
 import io.millrace.internal.operator.sink.SinkOperator;
+import io.millrace.internal.parameter.RequestListener;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.recovery.Launcher;
 import io.millrace.internal.recovery.Recovery;
 import io.millrace.internal.recovery.Replay;
+import io.millrace.internal.sequencer.ParameterSetter;
 import io.millrace.internal.sequencer.RingPublisher;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.sequencer.SignalSender;
@@ -67,6 +69,7 @@ public final class EngineRun implements Launcher {
 
     /** Starts a run that takes input, after it has caught up with the directory's journal if there is one. */
     public static EngineRun start(Plan plan, RunSettings settings, @Nullable Path directory) {
+        plan.parameters().requireNonePinned();
         EngineRun run = new EngineRun(plan, settings);
         run.attempt(() -> {
             if (directory == null) {
@@ -75,6 +78,7 @@ public final class EngineRun implements Launcher {
             } else {
                 run.recover(new RunDirectory(directory));
             }
+            run.takeParameters();
             run.startTicker();
         });
         return run;
@@ -176,6 +180,18 @@ public final class EngineRun implements Launcher {
         parts.push(started);
         started.start();
         gauges().show(started.log());
+    }
+
+    /** Comes when the run begins to take input: it journals what is new in the parameters' declarations, and lets other processes set them. */
+    private void takeParameters() {
+        ParameterSetter setter = new ParameterSetter(sequencer());
+        setter.journalDeclarations(this::warn);
+        if (directory != null && !plan.parameters().all().isEmpty()) {
+            RequestListener requests =
+                    new RequestListener(directory.path(), values -> setter.set(setter.check(values)), this::warn);
+            parts.push(requests);
+            requests.start();
+        }
     }
 
     private void startTicker() {

@@ -50,6 +50,7 @@ public final class Sequencer {
     private final LongSupplier clock;
     private final LaneIdleTrackers idleTrackers;
     private final Presorter presorter;
+    private final ParameterTracker parameters;
     private final FailureLatch failure;
     private final LatencyClock stopwatch;
     private final SymbolTable symbols = new SymbolTable();
@@ -89,6 +90,7 @@ public final class Sequencer {
         this.stopwatch = settings.stopwatch();
         this.idleTrackers = new LaneIdleTrackers(new IdleClock(plan, clock));
         this.presorter = new Presorter(plan, catalog, settings, dispatch);
+        this.parameters = new ParameterTracker(plan.parameters(), catalog.parameters());
         this.failure = publisher.failure();
     }
 
@@ -196,6 +198,10 @@ public final class Sequencer {
     /** Its sources never change; all else in it is guarded by the lock. */
     public JournalCatalog catalog() {
         return catalog;
+    }
+
+    public ParameterTracker parameters() {
+        return parameters;
     }
 
     /** Reads the engine's clock. Any thread may. */
@@ -457,8 +463,13 @@ public final class Sequencer {
         catalog.apply(event.entry());
     }
 
+    /** An entry that sets parameters still has the old values itself, since the timers that its clock fires were due before it. */
     private long take(RingEvent event) {
         event.stamp(Signal.ENTRY, sequence, clockNanos);
+        event.carry(parameters.values());
+        if (event.entry().type() == EntryType.SET_PARAMETERS) {
+            parameters.apply(event.entry());
+        }
         return publisher.take();
     }
 }

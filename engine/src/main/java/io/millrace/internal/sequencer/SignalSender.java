@@ -96,6 +96,7 @@ public final class SignalSender {
 
     private long send(RingEvent event, Signal signal) {
         event.stamp(signal, sequencer.sequence(), sequencer.clockNanos());
+        event.carry(sequencer.parameters().values());
         long position = publisher.take();
         publisher.release(position);
         return position;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.MemoryAccount;
 import io.millrace.internal.state.memory.NativeBuffer;
@@ -31,6 +32,7 @@ public final class RingEvent implements AutoCloseable {
     private char[] timeOrder = {};
     private boolean hasTimeOrder;
     private boolean isBulk;
+    private ParameterValues parameters = ParameterValues.NONE;
     private @Nullable Barrier barrier;
     private @Nullable StateQuery query;
 
@@ -103,6 +105,17 @@ public final class RingEvent implements AutoCloseable {
 
     long startNanos() {
         return Memory.getLong(buffer.address() + START_OFFSET);
+    }
+
+    public void carry(ParameterValues values) {
+        if (!parameters.equals(values)) {
+            parameters = values;
+        }
+    }
+
+    /** The values that hold while it is run. */
+    public ParameterValues parameters() {
+        return parameters;
     }
 
     public void carry(Barrier barrier) {

@@ -8,6 +8,7 @@ import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.transform.ZeroDivisionCounter;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.row.RowLayout;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ final class PairCondition {
     private final PairColumns pairs;
     private final Batch candidates;
     private final BatchRow view;
+    private final ParameterValues hidden;
 
     // Of the pairs that were offered ahead: the indexes of those that pass, and how far the asking has come.
     private final int[] passed;
@@ -33,6 +35,9 @@ final class PairCondition {
     private int nextPassed;
 
     PairCondition(OperatorContext context, JoinOperation join, RowFilter condition) {
+        boolean testsAgain = context.node().inputs().stream()
+                .anyMatch(input -> input.traits().updates().repeatsRows());
+        hidden = ParameterValues.hiddenIf(testsAgain);
         filter = condition.forWorker();
         batchFilter = filter instanceof BatchFilter batched && batched.reads(join.schema()) ? batched : null;
         countZeroDivisions = ZeroDivisionCounter.counting(context.stage(), context.node(), filter);
@@ -64,6 +69,7 @@ final class PairCondition {
             return;
         }
         fill(offered);
+        ParameterValues shown = hidden.enter();
         try {
             passedCount = Objects.requireNonNull(batchFilter).select(candidates, passed);
             countZeroDivisions.run();
@@ -75,6 +81,7 @@ final class PairCondition {
                 dividing.takeZeroDivisions();
             }
         }
+        hidden.leave(shown);
     }
 
     private void fill(int count) {
@@ -90,9 +97,11 @@ final class PairCondition {
         pairs.note(0, leftRow, rightRow);
         candidates.timeline().times()[0] = time;
         fill(1);
+        ParameterValues shown = hidden.enter();
         try {
             return filter.test(view.wrap(candidates, 0));
         } finally {
+            hidden.leave(shown);
             view.release();
             countZeroDivisions.run();
         }

@@ -11,6 +11,7 @@ import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.plan.Node;
 import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class FilterOperator extends ChainedInput {
     private final BatchRow view;
     private final boolean hasEarlyVersions;
     private final boolean revises;
+    private final ParameterValues hidden;
     private final Counter handedOn;
     private final Counter filtered;
     private final Runnable countZeroDivisions;
@@ -43,6 +45,7 @@ public final class FilterOperator extends ChainedInput {
         this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().updates().early() != null;
         this.revises = !node.traits().updates().repeatsRows();
+        this.hidden = ParameterValues.hiddenIf(!revises);
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);
@@ -58,7 +61,9 @@ public final class FilterOperator extends ChainedInput {
         if (hasEarlyVersions || (revises && !batch.hasOnlyResults())) {
             result.select(kept, revise(batch));
         } else {
+            ParameterValues shown = hidden.enter();
             int count = batchFilter != null ? select(batchFilter, batch) : testEach(batch);
+            hidden.leave(shown);
             filtered.add(batch.count() - count);
             if (count < batch.count()) {
                 result.select(kept, count);

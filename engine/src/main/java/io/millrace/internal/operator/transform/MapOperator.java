@@ -11,6 +11,7 @@ import io.millrace.internal.operator.ChainedInput;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.plan.Node;
 
 /** Replaces each row by the one that a mapper makes of it, at the same position in the batch. */
@@ -21,6 +22,7 @@ public final class MapOperator extends ChainedInput {
     private final RowFiller filler;
     private final Batch shared;
     private final BatchSlice slice;
+    private final ParameterValues hidden;
     private final Runnable countZeroDivisions;
 
     public MapOperator(Stage stage, Node node, RowMapper mapper, OperatorInput out) {
@@ -33,12 +35,16 @@ public final class MapOperator extends ChainedInput {
         filler.keepIds();
         this.shared = Batch.view(node.schema());
         this.slice = new BatchSlice(node.input().schema(), stage.rounds().capacity());
+        this.hidden = ParameterValues.hiddenIf(node.input().traits().updates().repeatsRows());
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.mapper);
     }
 
     @Override
     public void accept(Batch batch) {
-        handOn(batch, batch.count() > 0 && mapAll(batch) ? shared : mapEach(batch));
+        ParameterValues shown = hidden.enter();
+        Batch result = batch.count() > 0 && mapAll(batch) ? shared : mapEach(batch);
+        hidden.leave(shown);
+        handOn(batch, result);
     }
 
     private void handOn(Batch batch, Batch result) {
