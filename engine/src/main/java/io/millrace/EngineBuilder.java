@@ -14,6 +14,7 @@ import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.runtime.EngineRun;
 import io.millrace.internal.runtime.NativeLibraries;
 import io.millrace.internal.runtime.RunSettings;
+import io.millrace.internal.runtime.StandbyRun;
 import io.millrace.internal.runtime.StateSettings;
 import io.millrace.internal.stage.LatencyClock;
 import io.millrace.internal.state.rocksdb.RocksTier;
@@ -318,6 +319,20 @@ public final class EngineBuilder {
             throw new IllegalArgumentException((sync ? "sync" : "A savepoint") + " needs a directory to journal in.");
         }
         return new Engine(EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows);
+    }
+
+    /**
+     * Begins to follow the run that has the {@link #directory}, in order to take over from it. It returns at once.
+     *
+     * @return the standby, which the caller must close
+     * @throws IllegalArgumentException as {@link #start} does, or if there is no directory
+     */
+    public Standby standBy() {
+        if (directory == null) {
+            throw new IllegalArgumentException(
+                    "A standby needs the directory of the run that it is to take over from.");
+        }
+        return new Standby(new StandbyRun(pipeline.plan(), settings(clock), directory), batchRows);
     }
 
     /**

@@ -82,6 +82,9 @@ public interface Metrics {
 
     /** A part of a run's life. */
     enum Phase {
+        /** It is a {@link Standby} that follows another run's journal. Its results reach no sink yet. */
+        STANDING_BY,
+
         /** It is catching up with its journal, and takes no input yet. */
         RECOVERING,
         /** It is a {@linkplain EngineBuilder#replay replay} that has not ended. */

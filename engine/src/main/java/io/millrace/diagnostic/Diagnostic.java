@@ -43,6 +43,9 @@ public record Diagnostic(Kind kind, String subject, Map<String, Long> figures, M
         OUTPUT_DISTURBED,
         /** A server, such as a broker, does not answer. */
         OUTAGE,
+        /** A standby has no state to take over with, so a takeover would take as long as a restart. */
+        STANDBY_COLD,
+
         /** Whoever can reach a port can use it. */
         EXPOSED
     }

@@ -42,6 +42,7 @@ public final class CheckpointStore {
 
     private long lastId;
     private boolean hasDirectory;
+    private boolean mustSaveWhole;
 
     /** Takes the checkpoint that the run was restored from, if it was from one of this directory's. */
     public CheckpointStore(
@@ -100,6 +101,11 @@ public final class CheckpointStore {
         return kept.size() < KEPT ? 0 : kept.getLast().sequence() + 1;
     }
 
+    /** Says that the stages' tables have not changed since the newest checkpoint, but since an earlier one. */
+    public void saveWholeNext() {
+        mustSaveWhole = true;
+    }
+
     public Barrier begin() {
         try {
             if (!hasDirectory) {
@@ -110,7 +116,8 @@ public final class CheckpointStore {
             throw cannotWrite(directory, e);
         }
         // Snapshots that hold the state of a stray join cannot be built upon.
-        boolean whole = kept.isEmpty()
+        boolean whole = mustSaveWhole
+                || kept.isEmpty()
                 || !job.keySet().containsAll(kept.getFirst().encodedJob().keySet());
         return new Barrier(directory, disk, ++lastId, whole);
     }
@@ -125,6 +132,7 @@ public final class CheckpointStore {
             disk.write(manifest, partial);
             disk.rename(partial, file);
             kept.addFirst(manifest);
+            mustSaveWhole = false;
             // No run goes on from a provisional end, so its checkpoint replaces none.
             if (kept.size() > KEPT && !manifest.isProvisional()) {
                 kept.removeLast();

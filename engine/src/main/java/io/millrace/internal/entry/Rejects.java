@@ -17,13 +17,13 @@ import java.util.List;
  *
  * Each string is a 4-byte length and that much UTF-8. Numbers are little-endian.
  */
-final class Rejects {
+public final class Rejects {
     private static final int MAX_TEXT_CHARS = 256 << 10;
     private static final int MAX_LABEL_CHARS = 4 << 10;
 
     private Rejects() {}
 
-    static byte[] encode(Reject reject) {
+    public static byte[] encode(Reject reject) {
         List<byte[]> strings = List.of(
                 utf8(reject.input(), MAX_LABEL_CHARS),
                 utf8(reject.column(), MAX_LABEL_CHARS),
@@ -36,7 +36,7 @@ final class Rejects {
         return out.array();
     }
 
-    static List<Reject> decode(byte[] encoded) {
+    public static List<Reject> decode(byte[] encoded) {
         ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
         List<Reject> rejects = new ArrayList<>();
         while (in.hasRemaining()) {

@@ -13,6 +13,7 @@ public final class RunStatus {
 
     /** The public {@code Metrics.Phase} has the same names. */
     public enum Phase {
+        STANDING_BY,
         RECOVERING,
         REPLAYING,
         RUNNING,
@@ -34,7 +35,8 @@ public final class RunStatus {
     }
 
     public Phase phase() {
-        return failure.isSet() ? Phase.FAILED : phase;
+        // A standby may give up one run and begin another, so it tells of a failure itself.
+        return failure.isSet() && phase != Phase.STANDING_BY ? Phase.FAILED : phase;
     }
 
     public Optional<MillraceException> failure() {

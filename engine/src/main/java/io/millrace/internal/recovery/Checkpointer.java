@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * Any thread but the engine's own may call it.
  */
 public final class Checkpointer implements AutoCloseable {
+    /** How long after a takeover the first checkpoint comes. It saves all state, and should not hold up the input that has waited. */
+    private static final long DEFERRED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final RunDirectory directory;
     private final CheckpointStore store;
     private final Sequencer sequencer;
@@ -52,6 +55,9 @@ public final class Checkpointer implements AutoCloseable {
 
     /** The last checkpoint before a provisional end, once that has begun. Only its own thread uses it. */
     private @Nullable Manifest beforeEnd;
+
+    /** What is to follow a first checkpoint that has been deferred, until that is taken. */
+    private @Nullable Runnable afterFirst;
 
     Checkpointer(
             Launcher run,
@@ -84,14 +90,30 @@ public final class Checkpointer implements AutoCloseable {
     /** Takes a first checkpoint, which fixes the job and spares the next start this one's replay, and goes on by the interval. */
     @SuppressWarnings("FutureReturnValueIgnored") // A checkpoint that fails stops the engine, which reports it.
     public void start() {
-        // What a sink cut back in recovery must not return with the next loss of power.
-        forceSinks();
-        Manifest first = checkpoint();
-        log.startedWith(first, directory.manifest(first.id()));
         long everyNanos = durability.checkpointEveryNanos();
+        if (afterFirst == null) {
+            // What a sink cut back in recovery must not return with the next loss of power.
+            forceSinks();
+            Manifest first = checkpoint();
+            log.startedWith(first, directory.manifest(first.id()));
+        } else {
+            executor.schedule(this::take, DEFERRED_NANOS, TimeUnit.NANOSECONDS);
+        }
         if (everyNanos > 0) {
             executor.scheduleWithFixedDelay(this::take, everyNanos, everyNanos, TimeUnit.NANOSECONDS);
         }
+    }
+
+    /**
+     * Has {@link #start} leave the first checkpoint for a moment later, as after a takeover.
+     *
+     * @param newest the directory's newest checkpoint. The stages did not begin from it, so no snapshot can build on its own.
+     */
+    void deferFirst(Manifest newest, Runnable afterwards) {
+        afterFirst = afterwards;
+        store.saveWholeNext();
+        log.startedWith(newest, directory.manifest(newest.id()));
+        executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     public CheckpointGauge log() {
@@ -144,6 +166,11 @@ public final class Checkpointer implements AutoCloseable {
             Manifest manifest = store.at(journal.lastSequence());
             if (manifest == null || failure.isSet()) {
                 manifest = write();
+            }
+            if (afterFirst != null) {
+                forceSinks();
+                afterFirst.run();
+                afterFirst = null;
             }
             return durability.retention().equals(PruneLimits.ALL) ? manifest : prune(manifest);
         });

@@ -34,13 +34,23 @@ public interface Launcher {
         return launch(stages, stages.start().state(), sink -> true);
     }
 
+    /** Starts the threads, and opens the sinks as {@link #openSinks} does. */
+    default SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract) {
+        startThreads(stages);
+        openSinks(outputs, mayRetract);
+        return signals();
+    }
+
+    /** The first half of a launch. */
+    void startThreads(Stages stages);
+
     /**
-     * Starts the threads, and opens the sinks.
+     * The second half of a launch.
      *
      * @param outputs the checkpoint whose positions the sinks go on from, unless they begin anew
      * @param mayRetract which sinks, by name, may replace what they hold beyond those
      */
-    SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract);
+    void openSinks(@Nullable Manifest outputs, Predicate<String> mayRetract);
 
     /** There is one from the launch on. */
     Sequencer sequencer();

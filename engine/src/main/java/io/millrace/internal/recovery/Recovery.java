@@ -36,6 +36,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,14 +54,19 @@ public final class Recovery implements AutoCloseable {
     private @Nullable JournalWriter journal;
     private @Nullable CheckpointStore store;
 
-    /** Locks the directory, until {@link #close}. */
-    public Recovery(Launcher run, RunDirectory directory, DurabilitySettings durability, boolean onRocksDb) {
+    /** Holds the directory's lock until {@link #close}. */
+    public Recovery(
+            Launcher run,
+            RunDirectory directory,
+            DirectoryLock lock,
+            DurabilitySettings durability,
+            boolean onRocksDb) {
         this.run = run;
         this.directory = directory;
         this.durability = durability;
         this.compatibility = new JobCompatibility(run.plan(), onRocksDb);
 
-        this.lock = DirectoryLock.acquire(directory.path());
+        this.lock = lock;
     }
 
     /** Launches the run and catches up with the journal. The owner is to start the checkpointer, and close it before the threads stop. */
@@ -85,14 +91,44 @@ public final class Recovery implements AutoCloseable {
         }
         // Power loss before the first checkpoint can leave a journal that is all torn tail.
         Stages stages = JournalCursor.exists(directory.journal()) ? resume(manifests) : begin();
+        owner.accept(goOn(stages));
+        markRecovered();
+    }
+
+    /** Like {@link #start}, for a standby that has caught up. Its checkpointer takes the first checkpoint while the run goes on. */
+    public void takeOver(WarmState.Takeover standby, Consumer<Checkpointer> owner) {
+        run.status().enter(RunStatus.Phase.RECOVERING);
+        JournalWriter writer = standby.writer();
+        Manifest newest = standby.newest();
+        journal = writer;
+        restored = newest;
+        if (durability.sync()) {
+            writer.acknowledge();
+        }
+        run.openSinks(newest, mayRetract(newest, newest.sequence(), writer));
+        Checkpointer checkpointer = goOn(standby.stages());
+        checkpointer.deferFirst(newest, () -> {
+            markRecovered();
+            // The last run's files there would keep the space of old checkpoints. This run's RocksDB works elsewhere.
+            IoUtil.delete(directory.working().toFile(), /* ignoreFailures= */ true);
+        });
+        owner.accept(checkpointer);
+    }
+
+    /** Turns a run that has had the whole journal to writing it. */
+    private Checkpointer goOn(Stages stages) {
         JournalWriter writer = requireNonNull(journal);
         run.signals().recovered();
         run.sequencer().journalTo(writer, durability.sync());
         JobIdentity job = JobIdentity.of(run.plan(), stages.start().state());
         store = new CheckpointStore(directory, durability.snapshotDisk(), writer.journalId(), job, restored);
-        owner.accept(new Checkpointer(run, durability, directory, store, writer, stages));
+        return new Checkpointer(run, durability, directory, store, writer, stages);
+    }
+
+    /** Comes after the run's first checkpoint. */
+    private void markRecovered() {
         if (!durability.sync()) {
-            writer.stopAcknowledging();
+            requireNonNull(journal).stopAcknowledging();
         }
         BootMark.set(directory);
     }

@@ -14,6 +14,7 @@ import io.millrace.internal.dispatch.RingDispatcher;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.metrics.FinalWarnings;
 import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.metrics.RunStatus;
@@ -25,6 +26,7 @@ import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.recovery.Launcher;
 import io.millrace.internal.recovery.Recovery;
 import io.millrace.internal.recovery.Replay;
+import io.millrace.internal.recovery.WarmState;
 import io.millrace.internal.sequencer.ParameterSetter;
 import io.millrace.internal.sequencer.RingPublisher;
 import io.millrace.internal.sequencer.Sequencer;
@@ -76,12 +78,50 @@ public final class EngineRun implements Launcher {
                 StartPoint start = StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()));
                 run.launch(run.stagesAt(start)).recovered();
             } else {
-                run.recover(new RunDirectory(directory));
+                run.recover(new RunDirectory(directory), DirectoryLock.acquire(directory));
             }
-            run.takeParameters();
-            run.startTicker();
+            run.takeInput();
         });
         return run;
+    }
+
+    /** Like {@link #start(Plan, RunSettings, Path)}, with the directory's lock, which the run frees. */
+    static EngineRun start(Plan plan, RunSettings settings, RunDirectory directory, DirectoryLock lock) {
+        EngineRun run = new EngineRun(plan, settings);
+        run.attempt(() -> {
+            run.recover(directory, lock);
+            run.takeInput();
+        });
+        return run;
+    }
+
+    /** A run for a standby to launch. It then {@linkplain #takeOver takes over}, or is {@linkplain #discard discarded}. */
+    static EngineRun standingBy(Plan plan, RunSettings settings) {
+        EngineRun run = new EngineRun(plan, settings);
+        run.status.enter(RunStatus.Phase.STANDING_BY);
+        run.failure.inputIsJournaled();
+        return run;
+    }
+
+    /** Makes a standby's run take input, with the directory's lock, which it frees. */
+    EngineRun takeOver(RunDirectory locked, DirectoryLock lock, WarmState.Takeover takeover) {
+        attempt(() -> {
+            recoveryIn(locked, lock).takeOver(takeover, this::checkpointWith);
+            status.caughtUp(gauges().rows());
+            takeInput();
+        });
+        return this;
+    }
+
+    /** Frees a standby's run, and tells no one of its figures or its failure. */
+    void discard() {
+        failure.record(new FailureLatch.Abandoned(), 0);
+        release();
+    }
+
+    private void takeInput() {
+        takeParameters();
+        startTicker();
     }
 
     /** Runs a plan over part of one or more journals, and stops. */
@@ -143,7 +183,7 @@ public final class EngineRun implements Launcher {
     }
 
     @Override
-    public SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract) {
+    public void startThreads(Stages stages) {
         Kernel.prepare();
         parts.push(stages);
         stages.sinks().forEach(sink -> parts.push(sink::close));
@@ -158,21 +198,29 @@ public final class EngineRun implements Launcher {
         gauges = new Gauges(plan, stages, sequencer, status, settings.memoryBytes());
 
         settings.watcher().accept(gauges);
-        // Sinks open last, so that a failed start touches no output, and on this thread, so that theirs are not pinned.
-        failure.check();
-        for (SinkOperator<?> sink : stages.sinks()) {
-            sink.open(outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()), mayRetract.test(sink.name()));
-        }
-        return signals;
     }
 
-    private void recover(RunDirectory locked) {
-        Recovery recovery = new Recovery(
-                this, locked, settings.durability(), settings.state().onRocksDb());
-        parts.push(recovery);
-        workIn(locked);
-        recovery.start(this::checkpointWith);
+    @Override
+    public void openSinks(@Nullable Manifest outputs, Predicate<String> mayRetract) {
+        // Sinks open last, so that a failed start touches no output, and on this thread, so that theirs are not pinned.
+        failure.check();
+        for (SinkOperator<?> sink : gauges().stages.sinks()) {
+            sink.open(outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()), mayRetract.test(sink.name()));
+        }
+    }
+
+    private void recover(RunDirectory locked, DirectoryLock lock) {
+        recoveryIn(locked, lock).start(this::checkpointWith);
         status.caughtUp(gauges().rows());
+    }
+
+    private Recovery recoveryIn(RunDirectory locked, DirectoryLock lock) {
+        Recovery recovery = new Recovery(
+                this, locked, lock, settings.durability(), settings.state().onRocksDb());
+        // It is closed last, also where a standby's threads have started before it.
+        parts.addLast(recovery);
+        workIn(locked);
+        return recovery;
     }
 
     private void checkpointWith(Checkpointer started) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -52,6 +53,15 @@ public final class DirectoryLock implements AutoCloseable {
             }
         } catch (IOException e) {
             throw JournalException.cannot("lock the directory", dir, e);
+        }
+    }
+
+    /** Like {@link #acquire}, but empty if another has the directory. */
+    public static Optional<DirectoryLock> tryAcquire(Path dir) {
+        try {
+            return Optional.of(acquire(dir));
+        } catch (DirectoryLockedException taken) {
+            return Optional.empty();
         }
     }
 

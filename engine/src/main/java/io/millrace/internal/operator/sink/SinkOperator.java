@@ -12,6 +12,7 @@ import io.millrace.row.Row;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers a sink's results, and skips those that the sink already holds from before a restart. */
 public final class SinkOperator<T> {
@@ -24,6 +25,10 @@ public final class SinkOperator<T> {
     /** Rises as a call of the sink begins and as it returns, so it is odd during one. */
     private final AtomicLong callMarks = new AtomicLong();
 
+    /** The sink, or a {@link Backlog} in its place. */
+    private Sink<? super T> target;
+
+    private @Nullable Runnable handOver;
     private long held;
     private boolean open;
     private boolean muted;
@@ -36,7 +41,8 @@ public final class SinkOperator<T> {
     public SinkOperator(Stage stage, Node node, Sink<T> sink) {
         this.node = node;
         this.sink = sink;
-        this.flush = sink::flush;
+        this.target = sink;
+        this.flush = () -> target.flush();
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
@@ -54,7 +60,7 @@ public final class SinkOperator<T> {
     void give(T value, int count) {
         markCall();
         try {
-            sink.accept(value);
+            target.accept(value);
         } catch (Throwable e) {
             throw OperatorFailure.in(node, e);
         } finally {
@@ -66,7 +72,7 @@ public final class SinkOperator<T> {
 
     /** As {@link #give} for each of a range of listed positions, with the counting done once. */
     static void giveEach(SinkOperator<Row> operator, BatchRow view, int[] positions, int from, int to) {
-        Sink<Row> sink = operator.sink;
+        Sink<? super Row> sink = operator.target;
         int next = from;
         operator.markCall();
         try {
@@ -88,6 +94,27 @@ public final class SinkOperator<T> {
 
     public String name() {
         return node.name();
+    }
+
+    Node node() {
+        return node;
+    }
+
+    /** Sends results, flushes and the end to a stand-in, and leaves the sink alone. */
+    void divertTo(Sink<? super T> standIn, Runnable whenRecovered) {
+        handOver = whenRecovered;
+        target = standIn;
+    }
+
+    void endDiversion() {
+        handOver = null;
+        target = sink;
+    }
+
+    /** Uncounts results that are to be given again, and returns whether the count is then that among a checkpoint's. */
+    boolean takeBack(long count, Map<String, Long> checkpointed) {
+        results.add(-count);
+        return results.get() == checkpointed.getOrDefault(results.key(), 0L);
     }
 
     /** Takes the count of results from a checkpoint whose state is not restored. */
@@ -126,6 +153,9 @@ public final class SinkOperator<T> {
     }
 
     public void recovered() {
+        if (handOver != null) {
+            handOver.run();
+        }
         call(() -> {
             if (held > results.get()) {
                 throw new MillraceException("it holds " + held + " results, but the journal gives only " + results.get()
@@ -141,7 +171,7 @@ public final class SinkOperator<T> {
     }
 
     public void endOfResults() {
-        call(sink::endOfResults);
+        call(target::endOfResults);
     }
 
     public byte[] checkpoint() {

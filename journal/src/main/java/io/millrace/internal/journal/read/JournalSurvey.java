@@ -65,6 +65,11 @@ public final class JournalSurvey {
         return new JournalSurvey(listing, listing.oldest(), newestWithEntries(listing), listing.newest());
     }
 
+    /** Reads only the two ends of each file. */
+    public static JournalSurvey ends(FileListing listing) {
+        return new JournalSurvey(listing, listing.oldest(), listing.newest() + 1, listing.newest());
+    }
+
     /** Reads one file and all after it whole. */
     public static JournalSurvey from(FileListing listing, int first) {
         return new JournalSurvey(listing, first, first, listing.newest());

@@ -10,6 +10,7 @@ import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.read.FileListing;
 import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
@@ -18,6 +19,7 @@ import java.lang.invoke.MethodType;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +68,12 @@ public final class JournalWriter implements AutoCloseable {
     private boolean closed;
 
     private JournalWriter(
-            DirectoryLock lock, Path journalDir, JournalSettings settings, Disk disk, Supplier<byte[]> preamble) {
+            DirectoryLock lock,
+            Path journalDir,
+            JournalSettings settings,
+            Disk disk,
+            Supplier<byte[]> preamble,
+            Function<FileListing, JournalSurvey> surveyor) {
         this.lock = lock;
         this.journalDir = journalDir;
         this.disk = disk;
@@ -74,7 +81,7 @@ public final class JournalWriter implements AutoCloseable {
         rollBytes = settings.rollBytes();
         reserve = new DiskReserve(journalDir, settings, disk);
 
-        JournalSurvey survey = WriterStartup.prepare(journalDir, disk, reserve);
+        JournalSurvey survey = WriterStartup.prepare(journalDir, disk, reserve, surveyor);
         survey.newest().ifPresent(newest -> {
             newestFile = newest.number();
             lastSequence.set(newest.lastSequence());
@@ -107,11 +114,27 @@ public final class JournalWriter implements AutoCloseable {
      */
     public static JournalWriter open(
             DirectoryLock lock, Path journalDir, JournalSettings settings, Disk disk, Supplier<byte[]> preamble) {
+        return open(lock, journalDir, settings, disk, preamble, JournalSurvey::skim);
+    }
+
+    /** Like {@link #open}, for a caller that has just read the newest entries: it checks only both ends of every file. */
+    public static JournalWriter openAfterReading(
+            DirectoryLock lock, Path journalDir, JournalSettings settings, Disk disk, Supplier<byte[]> preamble) {
+        return open(lock, journalDir, settings, disk, preamble, JournalSurvey::ends);
+    }
+
+    private static JournalWriter open(
+            DirectoryLock lock,
+            Path journalDir,
+            JournalSettings settings,
+            Disk disk,
+            Supplier<byte[]> preamble,
+            Function<FileListing, JournalSurvey> surveyor) {
         lock.admit(journalDir);
         boolean interrupted = Interrupts.suspend();
         JournalWriter writer = null;
         try {
-            writer = new JournalWriter(lock, journalDir, settings, disk, preamble);
+            writer = new JournalWriter(lock, journalDir, settings, disk, preamble, surveyor);
             if (writer.newestFile < 0) {
                 writer.beginFile(Long.MIN_VALUE, 0);
             }

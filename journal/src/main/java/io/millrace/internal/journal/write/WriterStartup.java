@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /**
  * Prepares a journal for a new writer, whether the last one closed it or was killed. Chronicle is never asked to mend or extend what
@@ -22,13 +23,14 @@ final class WriterStartup {
     private WriterStartup() {}
 
     /** Returns the files that the journal has, if any. Changes nothing if it finds damage or too little space. */
-    static JournalSurvey prepare(Path journalDir, Disk disk, DiskReserve reserve) {
+    static JournalSurvey prepare(
+            Path journalDir, Disk disk, DiskReserve reserve, Function<FileListing, JournalSurvey> surveyor) {
         try {
             if (!Files.isDirectory(journalDir)) {
                 Files.createDirectories(journalDir);
             }
             FileListing listing = FileListing.of(journalDir);
-            JournalSurvey survey = JournalSurvey.skim(listing);
+            JournalSurvey survey = surveyor.apply(listing);
             survey.requireSound(journalDir, AcknowledgedFile.read(journalDir));
             reserve.check(0);
 
