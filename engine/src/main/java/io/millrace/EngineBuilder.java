@@ -70,6 +70,7 @@ public final class EngineBuilder {
     private long checkpointEveryNanos = Duration.ofSeconds(10).toNanos();
     private PruneLimits retention = PruneLimits.ALL;
     private @Nullable Path savepoint;
+    private @Nullable Backup backup;
     private Consumer<Diagnostic> warnings = warning -> System.getLogger("io.millrace")
             .log(System.Logger.Level.WARNING, warning.message().toString());
 
@@ -128,6 +129,12 @@ public final class EngineBuilder {
      */
     public EngineBuilder savepoint(Path savepoint) {
         this.savepoint = savepoint;
+        return this;
+    }
+
+    /** Copies each checkpoint, and the journal as it grows, to a backup. If the store fails the engine goes on, and {@link Metrics#backup} ages. */
+    public EngineBuilder backup(Backup backup) {
+        this.backup = backup;
         return this;
     }
 
@@ -315,8 +322,9 @@ public final class EngineBuilder {
      * @throws MillraceException if the start fails in any other way
      */
     public Engine start() {
-        if (directory == null && (sync || savepoint != null)) {
-            throw new IllegalArgumentException((sync ? "sync" : "A savepoint") + " needs a directory to journal in.");
+        if (directory == null && (sync || savepoint != null || backup != null)) {
+            throw new IllegalArgumentException((sync ? "sync" : savepoint != null ? "A savepoint" : "A backup")
+                    + " needs a directory to journal in.");
         }
         return new Engine(EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows);
     }
@@ -414,7 +422,14 @@ public final class EngineBuilder {
                 new StateSettings(state == StateBackend.ROCKSDB, cacheSlots),
                 journalClock,
                 ticking,
-                new DurabilitySettings(journal, disk, sync, checkpointEveryNanos, retention, savepoint),
+                new DurabilitySettings(
+                        journal,
+                        disk,
+                        sync,
+                        checkpointEveryNanos,
+                        retention,
+                        savepoint,
+                        backup == null ? null : backup.address),
                 gauges -> watcher.accept(() -> MetricsSnapshot.of(gauges)));
     }
 

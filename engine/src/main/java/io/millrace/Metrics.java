@@ -71,6 +71,9 @@ public interface Metrics {
     /** The bytes that the journal holds now, without those that retention has removed. Empty when {@link #checkpoints} is. */
     OptionalLong journalBytes();
 
+    /** Empty without a {@linkplain EngineBuilder#backup backup}, and when {@link #checkpoints} is. */
+    Optional<Backup> backup();
+
     /** How long input takes to get through. */
     Latency latency();
 
@@ -235,6 +238,24 @@ public interface Metrics {
 
         /** The time since it became durable. */
         Duration age();
+    }
+
+    /** The copy of the run's directory. */
+    interface Backup {
+        /** Where it is. */
+        String address();
+
+        /** The time since it last had all that the directory had, or else since the run began. It stays at a few seconds while all is well. */
+        Duration age();
+
+        /** The size of what a restore would fetch; 0 until this engine has brought it up to date. */
+        long bytes();
+
+        /** How much has gone to the store since the engine started. */
+        long uploadedBytes();
+
+        /** How many attempts to bring it up to date have failed since the engine started. */
+        long failures();
     }
 
     /**

@@ -37,6 +37,7 @@ record MetricsSnapshot(
         Metrics.Ring ring,
         Optional<Metrics.Checkpoints> checkpoints,
         OptionalLong journalBytes,
+        Optional<Metrics.Backup> backup,
         Metrics.Latency latency,
         long stateBytes,
         long budgetBytes)
@@ -66,6 +67,9 @@ record MetricsSnapshot(
                 ring(gauges.sequencer.publisher()),
                 stored.map(log -> checkpoints(log.newest())),
                 stored.map(log -> OptionalLong.of(log.journalBytes())).orElseGet(OptionalLong::empty),
+                gauges.backup()
+                        .map(now -> new BackupReading(
+                                now.address(), now.age(), now.bytes(), now.uploadedBytes(), now.failures())),
                 latency(gauges.stages.latency()),
                 gauges.stages.stateBytes(),
                 gauges.budgetBytes);
@@ -114,6 +118,9 @@ record MetricsSnapshot(
 
     private record SetAsideReading(String source, String reason, long rows, List<String> sample, Message advice)
             implements Metrics.SetAside {}
+
+    private record BackupReading(String address, Duration age, long bytes, long uploadedBytes, long failures)
+            implements Metrics.Backup {}
 
     private record WorkerReading(int index, long rows, double share) implements Metrics.Worker {}
 

@@ -45,6 +45,8 @@ public record Diagnostic(Kind kind, String subject, Map<String, Long> figures, M
         OUTAGE,
         /** A standby has no state to take over with, so a takeover would take as long as a restart. */
         STANDBY_COLD,
+        /** The backup cannot be brought up to date. Its figure is {@code ageNanos}. */
+        BACKUP_BEHIND,
 
         /** Whoever can reach a port can use it. */
         EXPOSED

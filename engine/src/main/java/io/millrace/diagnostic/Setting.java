@@ -23,6 +23,9 @@ public class Setting {
     /** The savepoint that a new directory begins from. */
     public static final Setting SAVEPOINT = new Setting("savepoint");
 
+    /** Where a copy of a run's directory is kept. */
+    public static final Setting BACKUP = new Setting("backup");
+
     /** How far a row may lag the newest. */
     public static final Setting OUT_OF_ORDER = new Setting("out_of_order");
 
@@ -96,6 +99,9 @@ public class Setting {
         public static final Action VERIFY_JOURNAL = new Action("journal verify", "JournalSummary.of");
         /** Sets the damage in a run's directory aside. */
         public static final Action REPAIR_JOURNAL = new Action("journal repair", "JournalCare.repair");
+
+        /** Makes a run's directory of its backup. */
+        public static final Action RESTORE = new Action("restore", "Backup.restore");
 
         /** Makes one, as in {@code new Action("journal repair", "JournalCare.repair")}. */
         public Action(String command, String method) {

@@ -5,6 +5,7 @@ import io.millrace.internal.operator.Counter;
 import io.millrace.internal.state.snapshot.RocksFiles;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -70,6 +71,15 @@ public record Manifest(
     /** The operators' state alone, for a run whose sinks and counts begin anew after this entry. */
     public Manifest stateAt(long newSequence) {
         return copy(newSequence, ManifestFormat.encodeJob(job().withoutSinks()), Map.of(), Map.of(), files);
+    }
+
+    /** The same, as if some sinks had had no result. It takes the key of each one's count, by its name. */
+    Manifest withoutResultsOf(Map<String, String> sinks) {
+        Map<String, Long> totals = new LinkedHashMap<>(counts);
+        Map<String, ByteBuffer> positions = new LinkedHashMap<>(sinkPositions);
+        totals.keySet().removeAll(sinks.values());
+        positions.keySet().removeAll(sinks.keySet());
+        return copy(sequence, encodedJob, totals, positions, files);
     }
 
     private Manifest copy(

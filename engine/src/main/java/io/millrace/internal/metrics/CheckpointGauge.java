@@ -14,6 +14,7 @@ public final class CheckpointGauge {
     private final JournalWriter journal;
     private final AtomicLong prunedBytes = new AtomicLong();
     private volatile @Nullable Newest newest;
+    private volatile Runnable listener = () -> {};
 
     /**
      * The newest checkpoint.
@@ -35,6 +36,12 @@ public final class CheckpointGauge {
         Newest before = newest;
         long nowNanos = System.nanoTime();
         newest = new Newest(before == null ? 1 : before.count() + 1, manifest, nowNanos - startNanos, nowNanos);
+        listener.run();
+    }
+
+    /** The listener is called on the checkpoint thread, and must not wait. */
+    public void whenTaken(Runnable next) {
+        listener = next;
     }
 
     /** Takes the checkpoint that a run starts with. If an earlier run took it, it is as old as its file. */

@@ -27,6 +27,7 @@ public final class Gauges {
     public final long budgetBytes;
     private final Set<Node> sentWatermarks;
     private volatile @Nullable CheckpointGauge checkpoints;
+    private volatile @Nullable BackupGauge backup;
 
     public Gauges(Plan plan, Stages stages, Sequencer sequencer, RunStatus status, long budgetBytes) {
         this.nodes = List.copyOf(plan.nodes());
@@ -41,6 +42,15 @@ public final class Gauges {
     /** Takes a gauge that has its first checkpoint. */
     public void show(CheckpointGauge gauge) {
         checkpoints = gauge;
+    }
+
+    public void show(BackupGauge gauge) {
+        backup = gauge;
+        diagnostics.add(gauge);
+    }
+
+    public Optional<BackupGauge> backup() {
+        return Optional.ofNullable(backup);
     }
 
     public Optional<CheckpointGauge> checkpoints() {

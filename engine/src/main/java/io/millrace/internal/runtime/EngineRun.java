@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
+import io.millrace.internal.backup.BackupAddress;
+import io.millrace.internal.backup.BackupThread;
+import io.millrace.internal.backup.Restore;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.clock.Ticker;
@@ -78,6 +81,7 @@ public final class EngineRun implements Launcher {
                 StartPoint start = StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()));
                 run.launch(run.stagesAt(start)).recovered();
             } else {
+                settings.durability().checkFor(directory);
                 run.recover(new RunDirectory(directory), DirectoryLock.acquire(directory));
             }
             run.takeInput();
@@ -225,9 +229,19 @@ public final class EngineRun implements Launcher {
 
     private void checkpointWith(Checkpointer started) {
         checkpointer = started;
+        BackupAddress address = settings.durability().backup();
+        BackupThread backup = address == null ? null : new BackupThread(address, started.directory(), this::warn);
+        // It is closed after the last checkpoint.
+        Optional.ofNullable(backup).ifPresent(parts::push);
         parts.push(started);
         started.start();
         gauges().show(started.log());
+        Restore.unmark(started.directory().path());
+        if (backup != null) {
+            backup.start(() -> sequencer().catalog().isFinished());
+            started.log().whenTaken(backup::wake);
+            gauges().show(backup);
+        }
     }
 
     /** Comes when the run begins to take input: it journals what is new in the parameters' declarations, and lets other processes set them. */

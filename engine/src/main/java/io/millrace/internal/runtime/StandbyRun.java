@@ -58,6 +58,7 @@ public final class StandbyRun implements AutoCloseable {
 
     public StandbyRun(Plan plan, RunSettings settings, Path directory) {
         plan.parameters().requireNonePinned();
+        settings.durability().checkFor(directory);
         this.plan = plan.copy();
         this.settings = settings;
         this.directory = new RunDirectory(directory);

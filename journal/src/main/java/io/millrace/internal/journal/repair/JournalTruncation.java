@@ -3,14 +3,12 @@ package io.millrace.internal.journal.repair;
 import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.format.FileNames;
-import io.millrace.internal.journal.format.QueueFormat;
 import io.millrace.internal.journal.format.QueueMetadata;
 import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.read.FilePrefix;
 import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class JournalTruncation {
     private static final String DRAFT_NAME = "draft.tmp";
-    private static final int LAST_DOCUMENT_BYTES = 16;
 
     private JournalTruncation() {}
 
@@ -65,22 +62,12 @@ final class JournalTruncation {
             for (long done = 0; done < bytes; ) {
                 done += in.transferTo(done, bytes - done, out);
             }
-            write(out, file.bytes(), QueueFormat.END_MARK, QueueFormat.LENGTH_BYTES);
-            write(out, QueueFormat.LAST_DOCUMENT_OFFSET, file.lastEntryPosition(), LAST_DOCUMENT_BYTES);
+            new FilePrefix(file.bytes(), file.lastEntryPosition(), 0).seal(out);
         }
         disk.forceFile(draft);
         Path original = SetAsideFolder.keep(file.path(), disk);
         disk.move(draft, file.path());
         disk.forceDirectory(journalDir);
         return original;
-    }
-
-    /** Writes a little-endian int, padded with zeroes to a length. */
-    private static void write(FileChannel out, long position, int value, int length) throws IOException {
-        ByteBuffer bytes =
-                ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN).putInt(0, value);
-        while (bytes.hasRemaining()) {
-            out.write(bytes, position + bytes.position());
-        }
     }
 }
