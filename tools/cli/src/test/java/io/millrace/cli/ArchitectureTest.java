@@ -114,12 +114,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void sqlUsesOnlyTheEnginesPublicApiAndItsBatchesTimesAndNumbers() {
+    void sqlUsesOnlyTheEnginesPublicApiAndItsBatchesParametersTimesAndNumbers() {
         mayUse(
                 resideInAPackage(SQL),
                 ENGINE_API
                         .or(resideInAnyPackage(
                                 "io.millrace.internal.batch",
+                                "io.millrace.internal.parameter",
                                 "io.millrace.internal.time",
                                 "io.millrace.internal.number"))
                         .or(resideInAnyPackage(

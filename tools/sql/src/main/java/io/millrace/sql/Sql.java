@@ -18,6 +18,7 @@ import io.millrace.sql.query.TableRange;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds SQL queries to a pipeline. Register its flows as tables, add queries over them, and send each query's results to a sink. A query
  * becomes ordinary operators, so it runs, recovers and replays with the rest of the pipeline.
+ *
+ * <p>A query reads the pipeline's {@linkplain io.millrace.Parameters parameters} as {@code :name}.
  *
  * <p>Names of tables, queries and columns are matched in any letter case. Use one instance for one pipeline, on the thread that builds
  * that, before the engine starts. It needs no closing.
@@ -169,6 +172,15 @@ public final class Sql {
      * @param queries the text of each query, after those whose results it reads
      */
     public static ColumnUses columnUses(List<String> queries) {
-        return ColumnUseFinder.in(queries);
+        return columnUses(queries, Map.of());
+    }
+
+    /**
+     * Like {@link #columnUses(List)}, for queries that compare columns with parameters.
+     *
+     * @param parameters the type of each, by its name
+     */
+    public static ColumnUses columnUses(List<String> queries, Map<String, ColumnType> parameters) {
+        return ColumnUseFinder.in(queries, parameters);
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.extension.RowFilter;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchFilter;
 import io.millrace.internal.batch.Dividing;
+import io.millrace.internal.parameter.ParameterReader;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
@@ -13,11 +14,13 @@ import io.millrace.sql.internal.expression.eval.SelectedRows;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.function.ExpressionCompiler;
 import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
+import io.millrace.sql.internal.type.ParameterFunction;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
 
 /** A compiled condition. It keeps working memory, so each thread needs its own. */
-final class CompiledFilter implements BatchFilter, Dividing {
+final class CompiledFilter implements BatchFilter, Dividing, ParameterReader {
     private final ExpressionCompiler compiler;
     private final RexNode condition;
     private final BatchCondition compiled;
@@ -76,5 +79,10 @@ final class CompiledFilter implements BatchFilter, Dividing {
     @Override
     public RowFilter forWorker() {
         return new CompiledFilter(compiler, condition);
+    }
+
+    @Override
+    public Optional<String> someParameter() {
+        return ParameterFunction.firstIn(List.of(condition));
     }
 }

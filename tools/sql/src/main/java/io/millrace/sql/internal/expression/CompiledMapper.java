@@ -5,6 +5,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.batch.Vector;
+import io.millrace.internal.parameter.ParameterReader;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;
@@ -20,11 +21,13 @@ import io.millrace.sql.internal.expression.eval.SelectedRows;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.function.Casts;
 import io.millrace.sql.internal.expression.function.ExpressionCompiler;
+import io.millrace.sql.internal.type.ParameterFunction;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
 
 /** A compiled select list. It keeps working memory, so each thread needs its own. */
-final class CompiledMapper implements BatchMapper, Dividing {
+final class CompiledMapper implements BatchMapper, Dividing, ParameterReader {
     private final ExpressionCompiler compiler;
     private final List<RexNode> expressions;
     private final List<String> labels;
@@ -135,5 +138,10 @@ final class CompiledMapper implements BatchMapper, Dividing {
     @Override
     public RowMapper forWorker() {
         return new CompiledMapper(compiler, expressions, labels, result);
+    }
+
+    @Override
+    public Optional<String> someParameter() {
+        return ParameterFunction.firstIn(expressions);
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.sql.query.SqlException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -80,6 +81,13 @@ public final class Analysis {
     public RexNode condition(String table) {
         SqlNode condition = text.expression();
         Unsupported.refuseSubquery(condition);
+        SqlText.namesIn(condition)
+                .filter(name -> ParameterSyntax.nameOf(name).isPresent())
+                .findFirst()
+                .ifPresent(name -> {
+                    throw SqlText.refuse(
+                            name, "A parameter works only in a query. Move this condition to the query's WHERE.");
+                });
         List<SqlCall> clocks = WithClock.bind(text.calls());
         if (!clocks.isEmpty()) {
             throw SqlText.refuse(clocks.get(0), "PROCTIME() works only in a query.");
@@ -104,10 +112,13 @@ public final class Analysis {
             SqlNodeList items = select.getSelectList();
             for (int i = 0; i < items.size(); i++) {
                 SqlNode item = items.get(i);
-                if (!(item instanceof SqlIdentifier) && !SqlText.isStar(item) && item.getKind() != SqlKind.AS) {
+                Optional<String> parameter = ParameterSyntax.nameOf(item);
+                if ((parameter.isPresent() || !(item instanceof SqlIdentifier))
+                        && !SqlText.isStar(item)
+                        && item.getKind() != SqlKind.AS) {
                     SqlParserPos place = item.getParserPosition()
                             .plusAll(SqlText.callsIn(item).toArray(SqlNode[]::new));
-                    SqlIdentifier name = new SqlIdentifier(abbreviated(text.at(place)), place);
+                    SqlIdentifier name = new SqlIdentifier(parameter.orElse(abbreviated(text.at(place))), place);
                     items.set(i, SqlStdOperatorTable.AS.createCall(place, item, name));
                 }
             }
@@ -122,6 +133,7 @@ public final class Analysis {
 
     private RelRoot convert(SqlNode query) {
         Unsupported.refuseAny(text.calls());
+        ParameterSyntax.refuseInFixedPlaces(text.calls());
         size = QuerySize.of(query, tableSizes);
         boolean readsClock = !WithClock.bind(text.calls()).isEmpty();
         SqlNode windowed = Objects.requireNonNull(query.accept(new GroupWindows(text.calls())));

@@ -1,6 +1,7 @@
 package io.millrace.sql.internal.parse;
 
 import com.google.common.collect.Lists;
+import io.millrace.row.ColumnType;
 import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.SqlException;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -94,11 +96,15 @@ public final class ColumnUseFinder implements ColumnUses {
     private final JoinedTables tables = new JoinedTables();
     private boolean mayReadAny;
 
-    private ColumnUseFinder() {}
+    private final Map<String, ColumnType> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private ColumnUseFinder(Map<String, ColumnType> parameters) {
+        this.parameters.putAll(parameters);
+    }
 
     /** The uses in some queries, each of which comes after those that it reads. */
-    public static ColumnUses in(List<String> queries) {
-        return Nesting.onLargeStack(() -> new ColumnUseFinder().find(queries));
+    public static ColumnUses in(List<String> queries, Map<String, ColumnType> parameters) {
+        return Nesting.onLargeStack(() -> new ColumnUseFinder(parameters).find(queries));
     }
 
     private ColumnUses find(List<String> queries) {
@@ -264,13 +270,13 @@ public final class ColumnUseFinder implements ColumnUses {
                 : List.of();
     }
 
-    private static @Nullable Use kindOfOperands(SqlCall call) {
+    private @Nullable Use kindOfOperands(SqlCall call) {
         String name = nameOf(call);
         if (OF_NUMBERS.contains(name) || OF_TIMES.contains(name)) {
             return OF_TIMES.contains(name) ? Use.TIME : Use.NUMBER;
         }
         List<Use> kinds = call.getOperandList().stream()
-                .map(ColumnUseFinder::kindOf)
+                .map(this::kindOf)
                 .filter(Objects::nonNull)
                 .toList();
         return switch (call.getKind()) {
@@ -288,7 +294,17 @@ public final class ColumnUseFinder implements ColumnUses {
     }
 
     /** The kind that a value has whatever its columns are, if that is plain. An interval counts as the time that it goes with. */
-    private static @Nullable Use kindOf(@Nullable SqlNode value) {
+    private @Nullable Use kindOf(@Nullable SqlNode value) {
+        ColumnType parameter =
+                ParameterSyntax.nameOf(value).map(parameters::get).orElse(null);
+        if (parameter != null) {
+            return switch (parameter.family()) {
+                case TEXT -> Use.TEXT;
+                case TIMESTAMP -> Use.TIME;
+                case BOOL -> Use.TRUTH;
+                case INT64, FLOAT64, DECIMAL -> Use.NUMBER;
+            };
+        }
         if (value instanceof SqlNodeList list) {
             return list.isEmpty() ? null : kindOf(list.get(0));
         }

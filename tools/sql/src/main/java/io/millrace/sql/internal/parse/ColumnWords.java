@@ -94,6 +94,7 @@ class ColumnWords extends SqlParserImplTokenManager {
     private final Deque<Token> inserted = new ArrayDeque<>();
     private Token previous = new Token();
     private @Nullable Token ahead;
+    private @Nullable Token afterColon;
 
     ColumnWords(String sql) {
         super(new Characters(sql));
@@ -149,8 +150,25 @@ class ColumnWords extends SqlParserImplTokenManager {
         return token;
     }
 
-    /** Calcite's lexer knows one kind of quotes around names at a time. */
+    /** Reads {@code :name} as one token. The second colon of {@code ::} begins none. */
     private Token read() {
+        Token token = afterColon;
+        if (token != null) {
+            afterColon = null;
+            return token;
+        }
+        token = readInEitherQuotes();
+        if (token.kind != COLON) {
+            return token;
+        }
+        Token next = readInEitherQuotes();
+        Token parameter = ParameterSyntax.merged(token, next);
+        afterColon = parameter == null ? next : null;
+        return parameter == null ? token : parameter;
+    }
+
+    /** Calcite's lexer knows one kind of quotes around names at a time. */
+    private Token readInEitherQuotes() {
         SwitchTo(BTID);
         Token token = super.getNextToken();
         if (token.kind != DOUBLE_QUOTE) {

@@ -1,5 +1,8 @@
 package io.millrace.sql.internal.parse;
 
+import io.millrace.Flow;
+import io.millrace.Parameter;
+import io.millrace.Parameters;
 import io.millrace.extension.ColumnFunction;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -7,15 +10,18 @@ import io.millrace.sql.internal.type.JavaFunction;
 import io.millrace.sql.internal.type.NamedFunction;
 import io.millrace.sql.internal.type.ScalarFunctions;
 import io.millrace.sql.query.SqlException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The scalar functions that one pipeline's queries can call by name: Millrace's own, and those registered from Java. */
+/** The scalar functions that one pipeline's queries can call by name: Millrace's own, those registered from Java, and its parameters. */
 public final class FunctionNames {
     private final Map<String, NamedFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private @Nullable Parameters parameters;
 
     public FunctionNames() {
         ScalarFunctions.named().forEach(function -> functions.put(function.getName(), function));
@@ -46,5 +52,14 @@ public final class FunctionNames {
     @Nullable
     NamedFunction find(String name) {
         return functions.get(name);
+    }
+
+    /** Lets queries read the parameters of a pipeline, be they declared before or after this. */
+    public void useParametersOf(Flow rows) {
+        parameters = rows.parameters();
+    }
+
+    List<Parameter<?>> parameters() {
+        return parameters == null ? List.of() : parameters.all();
     }
 }

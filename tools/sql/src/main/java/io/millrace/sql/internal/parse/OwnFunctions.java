@@ -1,6 +1,7 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.sql.internal.type.NamedFunction;
+import io.millrace.sql.internal.type.ParameterFunction;
 import io.millrace.sql.internal.type.ScalarFunctions;
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Binds DIV and the calls of scalar, window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
+/** Binds parameters, DIV and the calls of scalar, window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
 final class OwnFunctions extends SqlShuttle {
     static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
 
@@ -60,6 +61,13 @@ final class OwnFunctions extends SqlShuttle {
             call.setOperand(0, Synonyms.filtered(aggregate, filter.operand(1)));
         }
         return call.getOperator() instanceof SqlFunction ? bind(Synonyms.rewritten(call)) : call;
+    }
+
+    @Override
+    public SqlNode visit(SqlIdentifier name) {
+        return ParameterSyntax.nameOf(name)
+                .map(parameter -> ParameterSyntax.bind(name, parameter, functions.parameters()))
+                .orElse(name);
     }
 
     private static boolean takesFilter(SqlCall call) {
@@ -112,6 +120,7 @@ final class OwnFunctions extends SqlShuttle {
 
     private static boolean readsColumn(SqlNode value) {
         return value instanceof SqlIdentifier
+                || SqlText.callsIn(value).stream().anyMatch(call -> call.getOperator() instanceof ParameterFunction)
                 || SqlText.callsIn(value).stream()
                         .flatMap(call -> call.getOperandList().stream())
                         .anyMatch(SqlIdentifier.class::isInstance);

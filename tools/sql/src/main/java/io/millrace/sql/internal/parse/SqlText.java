@@ -100,6 +100,7 @@ public final class SqlText {
         SqlParserPos place = failure.getPos() == null ? SqlParserPos.ZERO : failure.getPos();
         String message = String.valueOf(failure.getMessage());
         return ForeignSyntax.explain(sql, place)
+                .or(() -> ParameterSyntax.explain(sql, place))
                 .orElseGet(
                         () -> refuse(place, advise(message.lines().findFirst().orElse(""), at(place))));
     }

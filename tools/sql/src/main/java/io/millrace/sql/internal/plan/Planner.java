@@ -90,6 +90,7 @@ public final class Planner {
                         ImmutableBitSet.of(),
                         Set.of()));
         schemas.put(name, schema);
+        functions.useParametersOf(rows);
         keys.put(name, KeyFields.ofTable(schema));
     }
 

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression.eval;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.row.ColumnType;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the results of a function of one text column by the text's id, so that a symbol or a channel is worked on
- * once and not in each row. It forgets all when it is full, or ids may stand for other texts. One thread uses it.
+ * once and not in each row. It forgets all when it is full, ids may stand for other texts, or a parameter changes. One thread uses it.
  */
 public final class ResultsById implements Value.Step {
     private static final int MAX_IDS = 1 << 16;
@@ -27,6 +28,9 @@ public final class ResultsById implements Value.Step {
     private long textBytes;
     private @Nullable TextDictionary dictionary;
     private int generation;
+
+    /** Those under which the results were found. A function from Java may read a parameter. */
+    private ParameterValues parameters = ParameterValues.NONE;
 
     private ResultsById(int column, Value function) {
         this.column = column;
@@ -115,12 +119,18 @@ public final class ResultsById implements Value.Step {
         if (isFull) {
             known = new Vector(function.type, 2 * needed);
         }
-        if (isFull || textBytes > MAX_TEXT_BYTES || dictionary != ids || generation != ids.generation()) {
+        ParameterValues current = ParameterValues.current();
+        if (isFull
+                || !current.equals(parameters)
+                || textBytes > MAX_TEXT_BYTES
+                || dictionary != ids
+                || generation != ids.generation()) {
             Arrays.fill(places, 0);
             known.clear();
             used = 0;
             textBytes = 0;
             dictionary = ids;
+            parameters = current;
             generation = ids.generation();
         }
     }

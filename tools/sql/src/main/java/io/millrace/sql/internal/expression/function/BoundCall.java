@@ -89,8 +89,9 @@ record BoundCall(RexCall node, List<Value> operands, ExpressionCompiler compiler
     String constantText(int index) {
         Value value = text(index);
         if (!value.isConstant() || value.isAlwaysNull()) {
-            throw refuse("Operand " + (index + 1) + " of " + name()
-                    + " must be constant text. To choose between several, use CASE around the calls.");
+            throw refuse(
+                    "Operand " + (index + 1) + " of " + name()
+                            + " must be constant text, and so no column or parameter. To choose between several, use CASE around the calls.");
         }
         return value.text.toString();
     }

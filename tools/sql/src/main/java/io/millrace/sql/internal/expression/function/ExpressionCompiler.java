@@ -7,6 +7,7 @@ import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.LocalClock;
 import io.millrace.sql.internal.expression.time.TimeText;
 import io.millrace.sql.internal.type.JavaFunction;
+import io.millrace.sql.internal.type.ParameterFunction;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
         if (!(node instanceof RexCall call)) {
             throw new UnsupportedExpressionException(
                     node,
-                    "Parameters, nested fields and references to an outer query are not supported. Use a literal, a column or a join.");
+                    "A ?, nested fields and references to an outer query are not supported. Use a literal, a parameter such as :name, a column or a join.");
         }
         if (call.isA(SqlKind.SEARCH)) {
             return compile(RexUtil.expandSearch(new RexBuilder(SqlTypes.factory()), null, call));
@@ -90,7 +91,9 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
                     || COSTLY.matcher(bound.name()).matches()) {
                 value = ResultsById.of(value, values);
             }
-            return values.stream().allMatch(Value::isConstant) ? value.fold() : value;
+            boolean isConstant = !(call.getOperator() instanceof ParameterFunction)
+                    && values.stream().allMatch(Value::isConstant);
+            return isConstant ? value.fold() : value;
         } catch (ArithmeticException | IllegalArgumentException e) {
             throw bound.refuse(String.valueOf(e.getMessage()));
         }

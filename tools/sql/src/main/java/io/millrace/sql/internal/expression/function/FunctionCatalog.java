@@ -1,11 +1,13 @@
 package io.millrace.sql.internal.expression.function;
 
 import io.millrace.sql.internal.expression.eval.Orderings;
+import io.millrace.sql.internal.expression.eval.ParameterStep;
 import io.millrace.sql.internal.expression.eval.ThreeValuedLogic;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.TimeFormat;
 import io.millrace.sql.internal.type.JavaFunction;
+import io.millrace.sql.internal.type.ParameterFunction;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -16,6 +18,8 @@ final class FunctionCatalog {
     static Value compile(BoundCall call) {
         if (call.node().getOperator() instanceof JavaFunction function) {
             return JavaCalls.compile(call, function);
+        } else if (call.node().getOperator() instanceof ParameterFunction function) {
+            return ParameterStep.of(function.parameter());
         }
         return switch (call.node().getKind()) {
             case AND -> AndOr.compile(call, false);

@@ -2,6 +2,8 @@ package io.millrace.sql.internal.plan.join;
 
 import io.millrace.Join;
 import io.millrace.KeyedResults;
+import io.millrace.extension.RowFilter;
+import io.millrace.internal.parameter.ParameterReader;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
@@ -159,9 +161,14 @@ final class PairPlan {
         });
         // A filter after the join tests many pairs at a time.
         boolean testsAfter = kind == JoinKind.INNER || rest.isAlwaysTrue();
-        Join tested = testsAfter
-                ? join
-                : join.where(planning.expressions(columns.fields()).filter(rest));
+        Join tested = join;
+        if (!testsAfter) {
+            RowFilter condition = planning.expressions(columns.fields()).filter(rest);
+            if (lefts.flow().canUpdate() || rights.flow().canUpdate()) {
+                ParameterReader.refuseForRepeatedRows(condition);
+            }
+            tested = join.where(condition);
+        }
         KeyedResults results = lefts.keyBy(left.key)
                 .named(planning.operatorName("join"))
                 .join(rights.keyBy(right.key), giving(tested.prefix(columns.prefix()), columns.prefix() + "exists"));
