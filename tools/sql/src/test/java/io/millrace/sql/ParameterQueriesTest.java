@@ -221,7 +221,7 @@ class ParameterQueriesTest {
 
     @Test
     void rowsThatCanBeCorrectedTakeAParameterOnlyAfterTheirLastWindow() {
-        sql.table("c", trades.keyBy("sym").correct(Corrections.byId("id", Duration.ofMinutes(1))), "ts");
+        sql.table("c", trades.keyBy("sym").correct(Corrections.byId("id").within(Duration.ofMinutes(1))), "ts");
         String bars = "SELECT sym, SUM(size) AS v FROM c %s GROUP BY sym, TUMBLE(ts, INTERVAL '10' SECOND) %s";
 
         assertThat(sql.query("after", bars.formatted("", "HAVING SUM(size) > :n"), QuerySettings.defaults())
