@@ -95,7 +95,7 @@ class ParameterQueriesTest {
     @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
             0 # SELECT :n, :d, :wide, :f, :on, :limit, :time, size::varchar AS s, -:n AS m, :n IS NULL AS z FROM t WHERE size>=:n OR :on
             1 # SELECT price * :d AS a, size / :n AS b, price / :d AS c, size DIV :n AS e, :wide + price AS g, ROUND(price, :n - 2) AS h, :f * size AS i FROM t
-            1 # SELECT UPPER(sym || :limit) AS a, REPLACE(sym, :limit, 'x') AS b, sym LIKE :limit || '%' AS c, SUBSTRING(sym, :n) AS e, sym IN (:limit, 'B') AS g, CASE WHEN :on THEN :limit ELSE sym END AS h, COALESCE(:limit, sym) AS i FROM t WHERE sym <> :limit
+            1 # SELECT UPPER(sym || :limit) AS a, REPLACE(sym, :limit, 'x') AS b, sym LIKE :limit || '%' AS c, SUBSTRING(sym, :n) AS e, sym IN (:limit, 'B') AS g, CASE WHEN :on THEN :limit ELSE sym END AS h, COALESCE(:limit, sym) AS i, REGEXP_LIKE(sym, :limit) AS j FROM t WHERE sym <> :limit
             1 # SELECT MINUTE(ts + INTERVAL :n MINUTE) AS a, FLOOR(:time TO MINUTE) AS b, TIMESTAMPDIFF(SECOND, :time, ts) AS c FROM t WHERE ts >= :time OR price BETWEEN :d AND :n
             3 # SELECT window_start, sym, SUM(size) FILTER (WHERE size > :n) AS a, MAX(price * :d) AS b, SUM(:n) AS c FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '20' SECOND)) WHERE size <> :n GROUP BY window_start, window_end, sym
             2 # SELECT size > :n AS big, COUNT(*) AS c FROM TABLE(HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)) GROUP BY window_start, window_end, size > :n
@@ -172,7 +172,7 @@ class ParameterQueriesTest {
     @Test
     void aJoinTestsEachPairWithTheValueAtWhichItIsMade() {
         run(
-                "SELECT a.size AS x, b.size AS y FROM t a JOIN t b ON a.sym = b.sym AND b.ts BETWEEN a.ts + INTERVAL '1' SECOND AND a.ts + INTERVAL '9' SECOND AND b.size = a.size + :n AND a.size <> :n",
+                "SELECT a.size AS x, b.size AS y FROM t a JOIN t b ON a.sym = b.sym AND b.ts BETWEEN a.ts + INTERVAL '1' SECOND AND a.ts + INTERVAL '9' SECOND AND b.size >= a.size + :n AND a.size <> :n",
                 2,
                 engine -> {
                     publish(engine, 1, "A", 1);
@@ -181,6 +181,21 @@ class ParameterQueriesTest {
                     publish(engine, 3, "A", 6);
                 });
         assertThat(results).containsExactly("{x=1, y=4}", "{x=1, y=6}");
+    }
+
+    @Test
+    void aParameterNarrowsARankThatHasAConstantBound() {
+        run(
+                "SELECT sym FROM (SELECT sym, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY v DESC) AS place FROM (SELECT window_start, window_end, sym, SUM(size) AS v FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end, sym)) WHERE place <= 10 AND place <= :n",
+                2,
+                engine -> {
+                    publish(engine, 1, "A", 1);
+                    publish(engine, 2, "B", 2);
+                    publish(engine, 11, "C", 4);
+                    publish(engine, 12, "D", 3);
+                    engine.set(n, 1L);
+                });
+        assertThat(results).containsExactly("{sym=B}", "{sym=A}", "{sym=C}");
     }
 
     @Test
@@ -209,7 +224,7 @@ class ParameterQueriesTest {
             SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts MEASURES A.size AS s PATTERN (A{:n} B) DEFINE B AS B.size > 1) # fixed when the job starts
             SELECT * FROM :limit # cannot be a table
             SELECT size AS :n FROM t # cannot be a name
-            SELECT REGEXP_LIKE(sym, :limit) FROM t # parameter
+            SELECT DATE_FORMAT(ts, :limit) FROM t # no column or parameter
             SELECT * FROM t QUALIFY ROW_NUMBER() OVER (PARTITION BY sym ORDER BY size DESC) <= :n # parameter
             SELECT * FROM t a JOIN t b ON a.sym = b.sym AND b.ts BETWEEN a.ts AND a.ts + INTERVAL :n SECOND # parameter
             """)

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ParameterSyntax {
     private static final String MARK = "$:";
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
-    private static final Pattern WINDOWS = Pattern.compile("(TUMBLE|HOP|SESSION)(_(START|END|ROWTIME|PROCTIME))?");
+    private static final Pattern WINDOWS = Pattern.compile("\\$?(TUMBLE|HOP|SESSION)(_(START|END|ROWTIME|PROCTIME))?");
 
     /** The functions whose second operand says how many rows are kept, or how. */
     private static final Set<String> SIZED_BY_SECOND =
@@ -46,6 +46,10 @@ final class ParameterSyntax {
                 ColumnWords.inPlaceOf(word, SqlParserImplConstants.QUOTED_IDENTIFIER, '"' + MARK + word.image + '"');
         name.beginColumn = colon.beginColumn;
         return name;
+    }
+
+    static boolean isOne(Token token) {
+        return token.image.startsWith('"' + MARK);
     }
 
     /** The name of the parameter that a node stands for, if it is one. */
@@ -129,8 +133,7 @@ final class ParameterSyntax {
             Token before = tokens.get(i - 1);
             boolean takesLiteral =
                     Set.of("limit", "offset", "first", "next", "interval", "{").contains(ColumnWords.wordOf(before));
-            if (token.image.startsWith('"' + MARK)
-                    && (begins(token, failure) || (takesLiteral && begins(before, failure)))) {
+            if (isOne(token) && (begins(token, failure) || (takesLiteral && begins(before, failure)))) {
                 return Optional.of(
                         new SqlException(
                                 token.beginLine,

@@ -173,6 +173,10 @@ public final class SqlText {
         return node instanceof SqlNodeList list ? list : List.of();
     }
 
+    public boolean hasParameters() {
+        return ColumnWords.tokens(sql).stream().anyMatch(ParameterSyntax::isOne);
+    }
+
     /** Every call as it was parsed. */
     List<SqlCall> calls() {
         return calls;

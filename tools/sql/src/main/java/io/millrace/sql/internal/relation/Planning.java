@@ -262,6 +262,11 @@ public final class Planning {
         return root.getCluster().getRexBuilder();
     }
 
+    /** What follows the advice to bound a rank or a join, if the query may have tried that with a parameter. */
+    public String adviceOnBounds() {
+        return text.hasParameters() ? " A parameter is no such bound, so keep a constant one beside it." : "";
+    }
+
     /** A problem at the first construct of a kind. */
     public SqlException refuse(SqlKind near, String problem) {
         return SqlText.refuse(text.placeOf(near), problem);

@@ -19,8 +19,8 @@ public final class ParameterFunction extends NamedFunction {
     public ParameterFunction(Parameter<?> parameter) {
         super(
                 (":" + parameter.name().toLowerCase(Locale.ROOT) + " " + parameter.type())
-                                .replace('(', '[')
-                                .replace(')', ']')
+                                .replace('(', ' ')
+                                .replace(")", "")
                         + "()",
                 call -> SqlTypes.of(parameter.type(), call.getTypeFactory()));
         this.parameter = parameter;

@@ -266,7 +266,8 @@ final class PairPlan {
         return refuse.apply("This " + (kind.givesPairs() ? "join" : "subquery")
                 + " would keep every row of an endless input, since its conditions do not bound the time between two rows on both sides."
                 + " Set state_ttl to the longest time between them, or add a bound such as b.ts BETWEEN a.ts - INTERVAL '1' SECOND AND a.ts,"
-                + " or a.window_end = b.window_end for windows; or use ASOF JOIN for the newest row before. "
+                + " or a.window_end = b.window_end for windows; or use ASOF JOIN for the newest row before."
+                + planning.adviceOnBounds() + " "
                 + JoinSide.timeAdvice(first, first.equals(left.side) ? right.side : left.side));
     }
 

@@ -120,6 +120,7 @@ public final class OverColumns {
         if (input.endless()) {
             String orBound = TopRanks.isRank(over)
                     ? " Or bound the rank, as in QUALIFY ... <= 5, in a SELECT with no other OVER."
+                            + planning.adviceOnBounds()
                     : "";
             throw planning.refuse(over, "This input may never end. " + obstacle + orBound);
         }
