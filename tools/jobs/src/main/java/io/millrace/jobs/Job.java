@@ -9,6 +9,7 @@ import io.millrace.jobs.internal.query.SqlMistake;
 import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.Storage;
 import io.millrace.monitoring.HttpAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -67,7 +68,21 @@ public final class Job implements AutoCloseable {
      */
     public static Job start(JobSpec spec, JobHost host) {
         RunContext context = new RunContext(host, spec.definition(), spec.file());
-        return started(context, spec.execution(), () -> placingMistakes(spec, () -> new JobRun(spec, context).run()));
+        Storage storage = spec.storage();
+        if (storage != null && storage.standby()) {
+            context.allowBusyPort();
+        }
+        return started(context, spec.execution(), () -> placingMistakes(spec, () -> run(spec, context)));
+    }
+
+    private static JobOutcome run(JobSpec spec, RunContext context) throws IOException {
+        Storage storage = spec.storage();
+        if (storage == null || !storage.standby()) {
+            return new JobRun(spec, context).run();
+        }
+        try (JobStandby standby = new JobStandby(spec, storage, context)) {
+            return standby.run();
+        }
     }
 
     /** Runs the job that is stored in a directory again, over its journal. It gives the same bytes as the run, and changes nothing there. */

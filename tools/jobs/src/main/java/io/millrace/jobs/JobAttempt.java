@@ -23,9 +23,7 @@ import io.millrace.jobs.internal.store.JobDirectory;
 import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.Query;
-import io.millrace.jobs.spec.Retention;
 import io.millrace.jobs.spec.SourceSpec;
-import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
 import io.millrace.jobs.spec.Windowing;
 import java.io.IOException;
@@ -35,8 +33,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One engine, from its start to the end of the open inputs or a stop. */
-record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inputs) {
+/**
+ * One engine, from its start to the end of the open inputs or a stop.
+ *
+ * @param standby what has waited for the directory, if the job stands by
+ */
+record JobAttempt(
+        JobSpec spec,
+        JobDefinition job,
+        Wiring wiring,
+        OpenInputs inputs,
+        @Nullable JobStandby standby) {
     private static final long LARGE_TEXT_BYTES = 256 << 20;
 
     /** @param resumed the job that the directory has, if it has one */
@@ -45,16 +52,17 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         RunContext context = wiring.context();
         inputs.notes().release();
         QueryPlan plan = QueryPlan.of(job);
-        AtomicBoolean givenUp = new AtomicBoolean();
-        Pipeline pipeline = Pipeline.create();
-        Wiring.Ends ends = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
+        Assembly assembly = Optional.ofNullable(standby)
+                .flatMap(waited -> waited.assemblyFor(job, inputs))
+                .orElseGet(() -> Assembly.of(spec, execution(), job, wiring, inputs.shapes(), inputs.isLive()));
+        Pipeline pipeline = assembly.pipeline();
         Stream.of(
                         inputs.isLive() ? Stream.<Message>empty() : uselessForFiles(),
                         plan.warnings().stream(),
                         CorrectedRows.warnings(job, inputs.shapes()))
                 .flatMap(warnings -> warnings)
                 .forEach(warning -> context.reportOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_SETTING, "", warning)));
-        EngineBuilder builder = storing(wiring.builder(pipeline, execution()));
+        EngineBuilder builder = assembly.builder();
         context.monitor().starting(pipeline, builder);
         StoredJob current = new StoredJob(
                 JobChanges.essence(job),
@@ -69,7 +77,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         Stats stats;
         boolean finished;
         long recovered;
-        try (Engine engine = builder.start()) {
+        try (Engine engine = standby == null ? builder.start() : standby.start(builder)) {
             // Only now, so that after a change which the engine refuses, the earlier job still resumes.
             if (directory != null) {
                 directory.store(current);
@@ -81,7 +89,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             if (resumed != null) {
                 context.note("Recovered: the input goes on after {}.", Values.counted(recovered, "row"));
             }
-            finished = pump(engine, ends, givenUp);
+            finished = pump(engine, assembly.ends(), assembly.givenUp());
             context.monitor().stopping();
             stats = engine.stats();
             context.enter(JobProgress.Phase.STOPPING);
@@ -114,21 +122,6 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
                 && job.source(Query.TRADES).corrections() == null
                 && inputs.textBytes() >= LARGE_TEXT_BYTES;
         return isParsingTheCost && given.workers() == null && given.cpus().isEmpty() ? given.onWorkers(0) : given;
-    }
-
-    private EngineBuilder storing(EngineBuilder builder) {
-        Storage storage = spec.storage();
-        if (storage != null) {
-            builder.directory(storage.dir()).sync(storage.sync());
-            Optional.ofNullable(storage.checkpointEvery()).ifPresent(builder::checkpointEvery);
-            Optional.ofNullable(storage.savepoint()).ifPresent(builder::savepoint);
-            if (storage.retain() instanceof Retention.Age age) {
-                builder.retain(age.keep());
-            } else if (storage.retain() instanceof Retention.Size size) {
-                builder.retainBytes(size.keepBytes());
-            }
-        }
-        return builder;
     }
 
     /** A warning for each setting that cannot do what it is meant to where no input is live. */

@@ -11,6 +11,9 @@ package io.millrace.jobs;
 public record JobProgress(Phase phase, long rows, long readBytes, long totalBytes) {
     /** What a job is doing. */
     public enum Phase {
+        /** It waits for another run to leave its directory. */
+        STANDING_BY,
+
         /** It waits for the first row of a feed. */
         WAITING,
         /** It looks through its files for their columns' types. */

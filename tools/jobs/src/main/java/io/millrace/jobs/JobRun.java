@@ -45,6 +45,7 @@ final class JobRun {
     private final Wiring wiring;
     private JobDefinition job;
     private Inputs inputs;
+    private @Nullable JobStandby standby;
 
     JobRun(JobSpec spec, RunContext context) throws IOException {
         this.spec = spec;
@@ -114,6 +115,34 @@ final class JobRun {
         return storage == null ? inMemory() : in(new JobDirectory(storage.dir()), storage);
     }
 
+    /** Like {@link #run}, for a standby that holds the directory's lock. */
+    JobOutcome runAfter(JobStandby waited) throws IOException {
+        standby = waited;
+        return run();
+    }
+
+    /**
+     * Whether the stored job's state is this one's too.
+     *
+     * @throws MillraceException if this job could not go on from it
+     */
+    boolean canFollow(StoredJob stored, JobDirectory directory) {
+        JobChanges.requireResumable(job, stored, directory.path());
+        return JobChanges.mends(job, stored).isEmpty();
+    }
+
+    /** Wires the job for the columns that a directory has, and opens no input. */
+    Assembly assemble(StoredJob stored) {
+        boolean live = !inputs.continuing(stored)
+                .withReferenceTables(Optional.of(stored))
+                .areAtRest();
+        return Assembly.of(spec, spec.execution(), job, wiring, stored.shapes(), live);
+    }
+
+    void checkOutputs(JobDirectory directory, Storage storage) throws IOException {
+        checkOutputs(Stream.concat(directory.reserved().stream(), Stream.ofNullable(storage.savepoint())));
+    }
+
     private void checkOutputs(Stream<Path> reserved) throws IOException {
         outputs.check(Stream.of(inputs.paths().stream(), Stream.ofNullable(spec.file()), reserved)
                 .flatMap(paths -> paths)
@@ -172,8 +201,8 @@ final class JobRun {
             inputs.check();
             checkSql(inputs.withReferenceTables(Optional.empty()).withReach(Optional.empty()));
         }
-        try (Closeable lock = directory.lock()) {
-            checkOutputs(Stream.concat(directory.reserved().stream(), Stream.ofNullable(storage.savepoint())));
+        try (Closeable lock = standby == null ? directory.lock() : () -> {}) {
+            checkOutputs(directory, storage);
             return directory.hasJournal() ? resume(directory) : begin(directory, storage.savepoint());
         } catch (MillraceException e) {
             throw e.getCause() instanceof OutputMismatchException mismatch ? withWayOn(mismatch, directory) : e;
@@ -330,6 +359,6 @@ final class JobRun {
     /** @param resumed the job that the directory has, if it has one */
     private JobOutcome attempt(OpenInputs open, @Nullable JobDirectory directory, @Nullable StoredJob resumed)
             throws IOException {
-        return new JobAttempt(spec, job, wiring, open).run(directory, resumed, inputs.areAtRest());
+        return new JobAttempt(spec, job, wiring, open, standby).run(directory, resumed, inputs.areAtRest());
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
+import io.millrace.error.MillraceException;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.spec.Query;
@@ -12,11 +13,14 @@ import io.millrace.monitoring.HttpAddress;
 import io.millrace.monitoring.JobMonitor;
 import io.millrace.monitoring.StatusServer;
 import java.io.File;
+import java.net.BindException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run shares with the threads that watch and stop it: its host, its status page, and how far it has come. */
 final class RunContext {
+    private static final long PORT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final JobHost host;
     private final SettingNames names;
     private final JobMonitor monitor;
@@ -35,6 +41,11 @@ final class RunContext {
     private @Nullable Thread waiting;
     private boolean isStopRequested;
     private boolean isAbandoned;
+    private boolean allowsBusyPort;
+    private boolean hasEnded;
+
+    /** Where the page is to be served once the active run has left that port. */
+    private volatile @Nullable HttpAddress awaitedAddress;
 
     RunContext(JobHost host, JobDefinition job, @Nullable Path file) {
         this.host = host;
@@ -92,17 +103,61 @@ final class RunContext {
         report(Diagnostic.of(Diagnostic.Kind.NOTE, "", Message.of(template, arguments)));
     }
 
+    /** Lets a standby start though its page's port is in use, as it is if the active run has the same settings. */
+    void allowBusyPort() {
+        allowsBusyPort = true;
+    }
+
     void serve(@Nullable HttpAddress address) {
-        if (address != null) {
-            try {
-                server = StatusServer.start(monitor, address);
-            } catch (IllegalArgumentException e) {
-                throw new SettingException("{}", e);
-            }
-            HttpAddress bound = statusPage().orElseThrow();
-            host.report(Diagnostic.ofRun(Diagnostic.Kind.NOTE, "The status page is at {}", bound.url()));
-            bound.warning().ifPresent(this::report);
+        if (address != null && !tryToServe(address)) {
+            awaitedAddress = address;
+            note(
+                    "Cannot listen on {} now, so the status page waits for the takeover. For one meanwhile, give the standby its own {}.",
+                    address,
+                    HttpAddress.SETTING);
         }
+    }
+
+    /** Returns false if the port is busy, and may be. */
+    private synchronized boolean tryToServe(HttpAddress address) {
+        if (hasEnded) {
+            return true;
+        }
+        try {
+            server = StatusServer.start(monitor, address);
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        } catch (MillraceException e) {
+            if (allowsBusyPort && e.getCause() instanceof BindException) {
+                return false;
+            }
+            throw e;
+        }
+        HttpAddress bound = statusPage().orElseThrow();
+        host.report(Diagnostic.ofRun(Diagnostic.Kind.NOTE, "The status page is at {}", bound.url()));
+        bound.warning().ifPresent(this::report);
+        return true;
+    }
+
+    /** Keeps trying a port that was busy, on a thread of its own: a run that stops frees its directory before its port. */
+    void serveOnceFree() {
+        HttpAddress address = awaitedAddress;
+        if (address != null) {
+            Thread thread = new Thread(
+                    () -> {
+                        do {
+                            LockSupport.parkNanos(PORT_NANOS);
+                        } while (!tryToServe(address));
+                    },
+                    "millrace-port");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    /** Whether there is a status page, or will be. */
+    boolean hasStatusPage() {
+        return server != null || awaitedAddress != null;
     }
 
     Optional<HttpAddress> statusPage() {
@@ -111,6 +166,7 @@ final class RunContext {
 
     /** Shows the run's end on the page, and closes that. Only the first call counts. */
     synchronized void end(JobOutcome.Ending ending, @Nullable Throwable failure) {
+        hasEnded = true;
         StatusServer open = server;
         if (open != null) {
             server = null;

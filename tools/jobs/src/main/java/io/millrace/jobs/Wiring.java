@@ -100,7 +100,7 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 .map(output -> styled.apply(output).key(result.key()))
                 .map(output -> result.showsKind() ? output.batchesWithKind(schema) : output.batches(schema))
                 .orElseGet(RowOutput::discarding);
-        return context.statusPage().isEmpty()
+        return !context.hasStatusPage()
                 ? sink
                 : context.monitor().watch(name, sink, schema, result.view(), result.showsKind());
     }

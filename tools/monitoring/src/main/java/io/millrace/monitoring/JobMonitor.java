@@ -5,6 +5,7 @@ import io.millrace.EngineBuilder;
 import io.millrace.Explanation;
 import io.millrace.Metrics;
 import io.millrace.Pipeline;
+import io.millrace.Standby;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.SettingNames;
@@ -77,6 +78,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     private List<Explanation.Step> plan = List.of();
     private @Nullable Supplier<Metrics> metrics;
     private @Nullable Engine engine;
+    private @Nullable Supplier<Standby.Status> standby;
 
     /**
      * Makes the monitor of a job that is starting.
@@ -102,6 +104,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         accept(Diagnostic.ofRun(Diagnostic.Kind.AWAITING_INPUT, "Waiting for {}.", what));
         metrics = null;
         engine = null;
+        standby = null;
     }
 
     /**
@@ -163,8 +166,18 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     /** Says that the engine has caught up with its journal, and takes input. From now on the page sees by itself if the engine ends. */
     public synchronized void running(Engine started) {
         engine = started;
+        standby = null;
         plan = started.explain().steps();
         measureWith(started::metrics, JobState.RUNNING);
+    }
+
+    /**
+     * Says that the job stands by, until it is next {@linkplain #waitingFor waiting}, {@link #starting} or {@link #running}.
+     *
+     * @param status such as {@link Standby#status}
+     */
+    public synchronized void standingBy(Supplier<Standby.Status> status) {
+        standby = status;
     }
 
     /** Says that this builder is about to replay a journal. It takes the builder's {@link EngineBuilder#metricsTo}. */
@@ -204,18 +217,33 @@ public final class JobMonitor implements Consumer<Diagnostic> {
 
     synchronized JobSnapshot snapshot() {
         Optional<Metrics> now = Optional.ofNullable(metrics).map(Supplier::get);
-        JobState shown = state.hasEnded() ? state : now.map(this::stateOf).orElse(state);
+        Optional<Standby.Status> readiness =
+                Optional.ofNullable(state.hasEnded() ? null : standby).map(Supplier::get);
+        JobState shown = readiness.isPresent()
+                ? JobState.STANDBY
+                : state.hasEnded() ? state : now.map(this::stateOf).orElse(state);
         Throwable cause =
                 failure != null ? failure : now.flatMap(Metrics::failure).orElse(null);
-        List<Diagnostic> current =
-                shown.hasEnded() ? List.of() : now.map(Metrics::diagnostics).orElse(List.copyOf(beforeStart.values()));
+        List<Diagnostic> current = shown.hasEnded()
+                ? List.of()
+                : readiness
+                        .map(JobMonitor::problemsOf)
+                        .or(() -> now.map(Metrics::diagnostics))
+                        .orElse(List.copyOf(beforeStart.values()));
         // With no output watched, nothing tells results from other rows, and every sink counts.
         List<String> names = plan.stream()
                 .filter(step -> step.kind().equals("sink"))
                 .map(Explanation.Step::name)
                 .filter(name -> outputs.isEmpty() || outputs.containsKey(name))
                 .toList();
-        return new JobSnapshot(shown, cause == null ? null : spell(Message.of("{}", cause)), plan, now, current, names);
+        return new JobSnapshot(
+                shown, cause == null ? null : spell(Message.of("{}", cause)), plan, now, current, names, readiness);
+    }
+
+    private static List<Diagnostic> problemsOf(Standby.Status standby) {
+        return standby.whyCold().stream()
+                .map(why -> Diagnostic.of(Diagnostic.Kind.STANDBY_COLD, "", why))
+                .toList();
     }
 
     private JobState stateOf(Metrics now) {

@@ -2,6 +2,7 @@ package io.millrace.monitoring;
 
 import io.millrace.Explanation;
 import io.millrace.Metrics;
+import io.millrace.Standby;
 import io.millrace.diagnostic.Diagnostic;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param metrics empty until its engine has been built
  * @param diagnostics what holds now: what it waits for, and what is wrong
  * @param outputs the names of the sinks that take results, as opposed to late and unreadable rows
+ * @param standby how ready it is to take over, while it stands by
  */
 record JobSnapshot(
         JobState state,
@@ -21,7 +23,8 @@ record JobSnapshot(
         List<Explanation.Step> plan,
         Optional<Metrics> metrics,
         List<Diagnostic> diagnostics,
-        List<String> outputs) {
+        List<String> outputs,
+        Optional<Standby.Status> standby) {
     /** The results of all of the outputs. */
     long results() {
         return metrics.stream()

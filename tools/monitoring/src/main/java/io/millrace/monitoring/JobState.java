@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** How far a job has come. {@code /health} and {@code /metrics} give these names, so none may change. */
 enum JobState {
+    STANDBY,
     STARTING,
     RUNNING,
     STOPPING,
@@ -12,7 +13,7 @@ enum JobState {
     FAILED;
 
     boolean isHealthy() {
-        return this == RUNNING || this == STOPPING;
+        return this == STANDBY || this == RUNNING || this == STOPPING;
     }
 
     boolean hasEnded() {

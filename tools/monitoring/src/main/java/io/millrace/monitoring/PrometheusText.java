@@ -3,6 +3,7 @@ package io.millrace.monitoring;
 import static java.net.HttpURLConnection.HTTP_OK;
 
 import io.millrace.Metrics;
+import io.millrace.Standby;
 import io.millrace.Stats;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -33,6 +34,7 @@ final class PrometheusText {
                 .gauge("status", "1 for the state that the job is in.", phase -> bit(phase == snapshot.state()));
         MetricFamilies.unlabelled(text.families, Optional.of(snapshot.problems()))
                 .gauge("problems", "Silent inputs, blocked outputs and outages now.", List::size);
+        snapshot.standby().ifPresent(text::addStandby);
         snapshot.metrics().ifPresent(metrics -> text.add(metrics, snapshot.outputs()));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(bytes, new MetricSnapshots(text.families));
@@ -49,6 +51,20 @@ final class PrometheusText {
         addRing(metrics.ring());
         addCheckpoints(metrics.checkpoints());
         addLatency(metrics.latency());
+    }
+
+    private void addStandby(Standby.Status status) {
+        var standby = MetricFamilies.unlabelled(families, Optional.of(status));
+        standby.gauge(
+                "standby_warm", "1 if a standby would take over with the state that it has.", one -> bit(one.isWarm()));
+        standby.gauge(
+                "standby_behind_entries",
+                "Journal entries that a standby has yet to run.",
+                Standby.Status::entriesBehind);
+        standby.gauge(
+                "standby_behind_seconds",
+                "The journal's time that those entries span.",
+                one -> seconds(one.timeBehind()));
     }
 
     private void addTotals(Metrics metrics) {

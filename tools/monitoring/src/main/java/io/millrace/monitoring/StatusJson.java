@@ -74,10 +74,18 @@ final class StatusJson {
     }
 
     private Json state() {
-        return new Json()
+        Json state = new Json()
                 .with("state", snapshot.state().toString())
                 .with("failure", snapshot.failure())
                 .with("problems", snapshot.problems().stream().map(this::diagnostic));
+        snapshot.standby()
+                .ifPresent(standby -> state.with(
+                        "standby",
+                        new Json()
+                                .with("warm", standby.isWarm())
+                                .with("entriesBehind", standby.entriesBehind())
+                                .with("behindMs", standby.timeBehind())));
+        return state;
     }
 
     private Json diagnostic(Diagnostic diagnostic) {

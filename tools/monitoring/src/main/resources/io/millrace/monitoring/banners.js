@@ -3,7 +3,7 @@
 import { byId, html, update } from "./dom.js";
 import { counted } from "./format.js";
 
-const PROBLEMS = { input_stalled: "Results are waiting for an input.", output_blocked: "An output is blocked.", outage: "A server does not answer." };
+const PROBLEMS = { input_stalled: "Results are waiting for an input.", output_blocked: "An output is blocked.", outage: "A server does not answer.", standby_cold: "A takeover would be slow." };
 
 let shownTitles;
 
@@ -11,7 +11,7 @@ let shownTitles;
 export function showBanners(status, isAnswered, clock) {
   const when = (time) => `${clock.full(time)} ${clock.zone}`;
   const isOffline = !isAnswered && !status?.hasEnded;
-  const banners = isOffline ? [(status?.isLast ? closed : offline)(status, when)] : [...current(status, when), ...resumed(status, when)];
+  const banners = isOffline ? [(status?.isLast ? closed : offline)(status, when)] : [...standingBy(status), ...current(status, when), ...resumed(status, when)];
   // Selected text is not updated, but news must not wait for that.
   const titles = banners.map(([, title]) => title).join();
   if (titles !== shownTitles && getSelection().containsNode(byId("banners"), true)) getSelection().removeAllRanges();
@@ -40,6 +40,12 @@ function current({ state, failure, problems, waiting, time, totals }, when) {
     ...problems.map(({ kind, message }) => ["amber", PROBLEMS[kind] ?? "The job needs attention.", message]),
     ...waiting.map(({ message }) => ["calm", message, ""]),
   ];
+}
+
+function standingBy({ standby }) {
+  if (!standby) return [];
+  const lag = standby.entriesBehind === 0 ? "It is up to date." : `It is ${(standby.behindMs / 1000).toFixed(3)} s behind the active run.`;
+  return [["calm", "The job is standing by.", `${standby.warm ? `${lag} ` : ""}It writes no results until it takes over.`]];
 }
 
 function resumed({ state, resumed }, when) {

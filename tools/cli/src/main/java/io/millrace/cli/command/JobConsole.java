@@ -54,6 +54,7 @@ final class JobConsole implements JobHost {
     private static String describe(JobProgress progress) {
         return switch (progress.phase()) {
             case WAITING -> "";
+            case STANDING_BY -> "Standing by";
             case SCANNING -> "Looking through the input";
             case RECOVERING -> "Recovering";
             case REPLAYING -> "Replaying";

@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param sync whether input is forced to disk before it counts
  * @param retain how much of the journal to keep, if not all
  * @param savepoint the savepoint that a new directory begins from
+ * @param standby whether to wait while another run has the directory, following its journal, and then take over
  */
 public record Storage(
         Path dir,
         @Nullable Duration checkpointEvery,
         boolean sync,
         @Nullable Retention retain,
-        @Nullable Path savepoint) {
+        @Nullable Path savepoint,
+        boolean standby) {
     /** Refuses what stands for stdout. */
     public Storage {
         if (dir.toString().equals("-")) {
@@ -29,6 +31,11 @@ public record Storage(
 
     /** A directory, with the defaults. */
     public static Storage in(Path dir) {
-        return new Storage(dir, null, false, null, null);
+        return new Storage(dir, null, false, null, null, false);
+    }
+
+    /** The same, for a job that stands by while another run has the directory. */
+    public Storage standingBy() {
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true);
     }
 }

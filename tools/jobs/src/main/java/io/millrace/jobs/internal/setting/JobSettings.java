@@ -42,6 +42,7 @@ public final class JobSettings {
     public static final Setting ZONE = new Setting("zone");
     public static final Setting CHECKPOINT_EVERY = new Setting("checkpoint_every");
     public static final Setting SYNC = new Setting("sync");
+    public static final Setting STANDBY = new Setting("standby");
     public static final Setting RETAIN = new Setting("retain");
     public static final Setting WORKERS = new Setting("workers");
     public static final Setting CPUS = new Setting("cpus");

@@ -48,11 +48,16 @@ public record JobDirectory(Path path) {
 
     /** Creates the directory if need be, and keeps other runs out of it until the result is closed. */
     public Closeable lock() {
+        return tryLock().orElseThrow(this::inUse);
+    }
+
+    /** Like {@link #lock}, but empty if another run has the directory. */
+    public Optional<Closeable> tryLock() {
         try {
             if (!Files.isDirectory(path)) {
                 Files.createDirectories(path);
             }
-            return JobLock.tryAcquire(path.toRealPath().resolve(LOCK)).orElseThrow(this::inUse);
+            return JobLock.tryAcquire(path.toRealPath().resolve(LOCK)).map(lock -> lock);
         } catch (IOException e) {
             String template = "Cannot write in {} ({}). Name a directory that you may write.";
             throw new MillraceException(Message.of(template, Setting.DIR.to(path), e.toString()), e);

@@ -31,6 +31,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
 import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
 import static io.millrace.jobs.internal.setting.JobSettings.RETAIN;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
+import static io.millrace.jobs.internal.setting.JobSettings.STANDBY;
 import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
 import static io.millrace.jobs.internal.setting.JobSettings.SYNC;
 import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
@@ -215,13 +216,16 @@ public final class SpecReader {
         boolean sync = texts.isOn(SYNC);
         Retention retain = texts.parsed(RETAIN, Retention::parse);
         Path savepoint = texts.path(Setting.SAVEPOINT);
-        Setting needsDir = every != null
-                ? CHECKPOINT_EVERY
-                : sync ? SYNC : retain != null ? RETAIN : savepoint != null ? Setting.SAVEPOINT : null;
+        boolean standby = texts.isOn(STANDBY);
+        Setting needsDir = standby
+                ? STANDBY
+                : every != null
+                        ? CHECKPOINT_EVERY
+                        : sync ? SYNC : retain != null ? RETAIN : savepoint != null ? Setting.SAVEPOINT : null;
         if (dir == null && needsDir != null) {
             throw new SettingException("{} needs {}, since nothing is stored without one.", needsDir, Setting.DIR);
         }
-        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint);
+        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby);
     }
 
     public static Execution execution(SettingTexts texts) {
