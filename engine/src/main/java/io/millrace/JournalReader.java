@@ -6,17 +6,21 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchColumns;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.checkpoint.LiveJournal;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.entry.BulkColumns;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.JournalFailures;
 import io.millrace.internal.entry.JournaledParameters;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeColumnFinder;
 import io.millrace.internal.entry.WantedRows;
+import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.runtime.JvmFlags;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
@@ -24,6 +28,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +82,7 @@ public final class JournalReader implements AutoCloseable {
     private final BulkColumns bulk;
     private final Path runDirectory;
     private @Nullable WantedRows wanted;
+    private @Nullable LiveJournal live;
     private boolean atEntry;
     private boolean closed;
 
@@ -168,6 +174,7 @@ public final class JournalReader implements AutoCloseable {
         if (wanted != null) {
             throw new IllegalStateException("A reader that has been narrowed cannot seek. Seek first.");
         }
+        live = null;
         entries.seek(sequence);
     }
 
@@ -184,6 +191,54 @@ public final class JournalReader implements AutoCloseable {
         }
         atEntry = found;
         return atEntry;
+    }
+
+    /**
+     * Like {@link #next}, but it waits for an engine in any process to journal the entry, also across that engine's restarts. It gives a
+     * provisional end only once that is whole, and nothing follows a {@link EntryType#FINISH}.
+     *
+     * @return false if none has come in this time
+     * @throws MillraceException also if pruning has overtaken the reader, or the thread is interrupted
+     */
+    public boolean next(Duration patience) {
+        leaveEntry();
+        if (wanted != null) {
+            throw new IllegalStateException("A reader that has been narrowed cannot wait for entries.");
+        }
+        if (live == null) {
+            live = new LiveJournal(new RunDirectory(runDirectory), entries.cursor(), /* takesProvisionalEnd= */ true);
+        }
+        long startNanos = System.nanoTime();
+        long patienceNanos = Nanos.notNegative("time to wait", patience);
+        try {
+            while (entries.catalog().isFinished() || !live.next()) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new MillraceException("The wait for the journal in " + runDirectory + " was interrupted.");
+                } else if (System.nanoTime() - startNanos >= patienceNanos) {
+                    return false;
+                }
+                live.pause();
+            }
+        } catch (JournalException e) {
+            throw JournalFailures.translate(e);
+        }
+        entries.takeEntry();
+        atEntry = true;
+        return true;
+    }
+
+    /** Whether {@link #next(Duration)} has come to a provisional end, whose entries the run's next start takes back. */
+    public boolean isProvisional() {
+        return live != null && live.isInProvisionalEnd();
+    }
+
+    /**
+     * Whether the entries so far have ended a source, so that no more of its rows can follow.
+     *
+     * @throws MillraceException if the journal has no such source
+     */
+    public boolean hasEnded(String source) {
+        return entries.catalog().source(source).isEnded() || entries.catalog().isFinished();
     }
 
     /** The entry's number. They run from 1 without a gap. */

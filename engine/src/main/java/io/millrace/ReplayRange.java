@@ -5,6 +5,7 @@ import io.millrace.internal.time.Nanos;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * Says which part of a journal {@link EngineBuilder#replay} runs, and how fast. Its times are those at which entries were journaled, except in {@link #rows}. It is immutable: each setting returns a changed copy.
@@ -33,8 +34,8 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is after the range's end
      */
     public ReplayRange from(Instant time) {
-        return new ReplayRange(
-                new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end(), range.rows()));
+        return new ReplayRange(new Replay.Range(
+                Nanos.of(time), range.toNanos(), range.speed(), range.end(), range.rows(), range.followsUntil()));
     }
 
     /**
@@ -43,8 +44,8 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is before the range's start
      */
     public ReplayRange to(Instant time) {
-        return new ReplayRange(
-                new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end(), range.rows()));
+        return new ReplayRange(new Replay.Range(
+                range.fromNanos(), Nanos.of(time), range.speed(), range.end(), range.rows(), range.followsUntil()));
     }
 
     /**
@@ -56,7 +57,8 @@ public final class ReplayRange {
         if (!(factor > 0) || Double.isInfinite(factor)) {
             throw new IllegalArgumentException("A replay's speed must be above 0, and is " + factor + ".");
         }
-        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), factor, range.end(), range.rows()));
+        return new ReplayRange(new Replay.Range(
+                range.fromNanos(), range.toNanos(), factor, range.end(), range.rows(), range.followsUntil()));
     }
 
     /**
@@ -69,7 +71,8 @@ public final class ReplayRange {
                 range.toNanos(),
                 range.speed(),
                 end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT,
-                range.rows()));
+                range.rows(),
+                range.followsUntil()));
     }
 
     /**
@@ -83,8 +86,37 @@ public final class ReplayRange {
     public ReplayRange rows(String source, Instant since, Instant until) {
         Map<String, Replay.EventTimes> rows = new HashMap<>(range.rows());
         rows.put(source, new Replay.EventTimes(Nanos.of(since), Nanos.minus(Nanos.of(until), 1)));
-        return new ReplayRange(
-                new Replay.Range(range.fromNanos(), range.toNanos(), range.speed(), range.end(), Map.copyOf(rows)));
+        return new ReplayRange(new Replay.Range(
+                range.fromNanos(),
+                range.toNanos(),
+                range.speed(),
+                range.end(),
+                Map.copyOf(rows),
+                range.followsUntil()));
+    }
+
+    /**
+     * Goes on from the journal's history into the present, while another engine writes it, in any process. The replay takes no lock and writes
+     * nothing there, and waits while that engine is down. It ends when the journaled run finishes, and the sinks have then had what a later
+     * replay gives. Of several journals, the last is followed.
+     *
+     * <p>A {@linkplain Engine#beginProvisionalEnd provisional end} is a finish too. With {@link InputEnd#OPEN}, the replay waits before it for
+     * the run's next start, and takes only an end that is for good.
+     *
+     * <p>It fails if the run prunes entries that it has yet to read, or restarts with wider columns than the pipeline has.
+     */
+    public ReplayRange follow() {
+        return followUntil(() -> false);
+    }
+
+    /**
+     * Like {@link #follow}, but the replay also returns once it is told to, with its windows left open.
+     *
+     * @param stopped is asked on the replay's thread before each entry, and every few milliseconds while there is none
+     */
+    public ReplayRange followUntil(BooleanSupplier stopped) {
+        return new ReplayRange(new Replay.Range(
+                range.fromNanos(), range.toNanos(), range.speed(), range.end(), range.rows(), stopped));
     }
 
     Replay.Range range() {

@@ -68,10 +68,20 @@ public final class EntryCursor implements AutoCloseable {
         } catch (JournalException e) {
             throw JournalFailures.translate(e);
         }
+        takeEntry();
+        return true;
+    }
+
+    /** The cursor beneath. Whoever moves it to the next entry calls {@link #takeEntry}. */
+    public JournalCursor cursor() {
+        return cursor;
+    }
+
+    /** Takes note of the entry that the cursor has moved to. */
+    public void takeEntry() {
         catalog.apply(entry.wrap(cursor.payloadAddress(), cursor.payloadBytes()));
         entry.defineIn(dictionary);
         decoding = false;
-        return true;
     }
 
     /** From now on, {@link #next} may pass over entries that have none of some rows. The catalog then lacks their lanes' positions. */

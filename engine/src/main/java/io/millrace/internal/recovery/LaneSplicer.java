@@ -72,6 +72,18 @@ final class LaneSplicer {
         }
     }
 
+    boolean isEndHeld() {
+        return isEndHeld;
+    }
+
+    /** Puts one new lane with this watermark in the place of all others. */
+    void moveOnTo(long watermark, long clockNanos) {
+        int lane = source.lanes().size();
+        sequencer.replay(ControlEntry.openLane(source.index(), lane, "warm-up", /* bounded= */ true), clockNanos);
+        sequencer.replay(new ControlEntry().watermark(source.index(), lane, watermark), clockNanos);
+        endBelow(lane, clockNanos);
+    }
+
     private void endBelow(int lanes, long clockNanos) {
         for (LaneRecord lane : source.lanes().subList(0, lanes).toArray(LaneRecord[]::new)) {
             if (!lane.isEnded()) {

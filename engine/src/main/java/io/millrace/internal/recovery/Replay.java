@@ -9,6 +9,7 @@ import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
 import io.millrace.internal.checkpoint.StrayJoins;
+import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.Entry;
@@ -17,6 +18,7 @@ import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.ProvisionalFiles;
 import io.millrace.internal.state.snapshot.SnapshotException;
@@ -24,6 +26,8 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a plan over a journal that it only reads, from the newest state that is at or before the range asked for. */
 public final class Replay {
@@ -36,9 +40,24 @@ public final class Replay {
      *
      * @param speed journal time to real time, or 0 for as fast as it can be
      * @param rows for the sources whose rows are not all run, by name
+     * @param followsUntil null to end where the journal does now; otherwise it says when to stop waiting for more
      */
-    public record Range(long fromNanos, long toNanos, double speed, End end, Map<String, EventTimes> rows) {
-        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED, Map.of());
+    public record Range(
+            long fromNanos,
+            long toNanos,
+            double speed,
+            End end,
+            Map<String, EventTimes> rows,
+            @Nullable BooleanSupplier followsUntil) {
+        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED, Map.of(), null);
+
+        boolean follows() {
+            return followsUntil != null;
+        }
+
+        boolean isStopped() {
+            return followsUntil != null && followsUntil.getAsBoolean();
+        }
     }
 
     /** The event times of a source's rows that are run. Both ends count. */
@@ -57,20 +76,24 @@ public final class Replay {
         this.range = range;
     }
 
-    /** Runs the journals of one or more directories, as one input. */
     public static void run(Launcher run, List<RunDirectory> directories, Range range) {
+        run(run, directories, range, IdleMode.SLEEP);
+    }
+
+    /** Runs the journals of one or more directories, as one input. */
+    public static void run(Launcher run, List<RunDirectory> directories, Range range, IdleMode idleMode) {
         run.failure().inputIsJournaled();
         if (directories.size() == 1 && range.rows().isEmpty()) {
-            new Replay(run, directories.get(0), range).run();
+            new Replay(run, directories.get(0), range).run(idleMode);
         } else {
-            new SplicedReplay(run, directories, range).run();
+            new SplicedReplay(run, directories, range, idleMode).run();
         }
         if (range.end() == End.ADDED) {
             run.sequencer().finish();
         }
     }
 
-    private void run() {
+    private void run(IdleMode idleMode) {
         long endSequence = endSequence();
         ReplayPace pace = new ReplayPace(run, range);
         try (JournalCursor cursor =
@@ -83,14 +106,22 @@ public final class Replay {
             } else {
                 cursor.seek(stages.start().sequence() + 1);
             }
-            run.sequencer()
-                    .replayWhile(cursor, entry -> entry.sequence() < endSequence && pace.awaitTurn(entry.clockNanos()));
+            ReplayFeed feed =
+                    new ReplayFeed(run, directory, cursor, run.sequencer().catalog(), range, idleMode);
+            try {
+                while (feed.next() && cursor.sequence() < endSequence && pace.awaitTurn(cursor.clockNanos())) {
+                    run.sequencer().replay(cursor);
+                }
+            } catch (JournalException e) {
+                run.failure().record(e, cursor.sequence() + 1);
+                run.failure().check();
+            }
         }
     }
 
     /** The first entry that is left out as part of the input's end. */
     long endSequence() {
-        return range.end() == End.LEFT_OUT ? firstOfEnd() : Long.MAX_VALUE;
+        return range.end() == End.LEFT_OUT && !range.follows() ? firstOfEnd() : Long.MAX_VALUE;
     }
 
     /** The first entry of a provisional end, or else the first that ends anything after the last rows. */
@@ -124,6 +155,7 @@ public final class Replay {
                 if (manifest.clockNanos() < range.fromNanos()
                         && manifest.journalId().equals(cursor.journalId())
                         && manifest.sequence() + 1 >= cursor.firstSequence()
+                        && !(range.follows() && manifest.isProvisional())
                         && isOfThisJob(manifest)) {
                     return Optional.of(run.stagesAt(StartPoint.of(manifest.stateAt(manifest.sequence()))));
                 }

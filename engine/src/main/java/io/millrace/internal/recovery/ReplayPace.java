@@ -22,7 +22,7 @@ final class ReplayPace {
     }
 
     boolean isPastEnd(long clockNanos) {
-        return clockNanos >= range.toNanos() && range.toNanos() != Long.MAX_VALUE;
+        return (clockNanos >= range.toNanos() && range.toNanos() != Long.MAX_VALUE) || range.isStopped();
     }
 
     /** Waits until an entry is due at the speed asked for, and returns whether it is before the range's end. */
@@ -37,10 +37,14 @@ final class ReplayPace {
             }
             sleepUntil((long) ((clockNanos - firstClockNanos) / range.speed()));
         }
+        checkInterrupt();
+        return !range.isStopped();
+    }
+
+    static void checkInterrupt() {
         if (Thread.currentThread().isInterrupted()) {
             throw new MillraceException("The replay was interrupted.");
         }
-        return true;
     }
 
     private void sleepUntil(long elapsedNanos) {
@@ -50,7 +54,8 @@ final class ReplayPace {
         }
         long left;
         while ((left = dueNanos - System.nanoTime()) > 0
-                && !Thread.currentThread().isInterrupted()) {
+                && !Thread.currentThread().isInterrupted()
+                && !range.isStopped()) {
             run.failure().check();
             LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(100)));
         }

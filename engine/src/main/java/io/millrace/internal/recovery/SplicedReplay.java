@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.ControlEntry;
@@ -35,6 +36,7 @@ final class SplicedReplay {
     private final Launcher run;
     private final List<RunDirectory> directories;
     private final Replay.Range range;
+    private final IdleMode idleMode;
     private final ReplayPace pace;
     private final Entry entry = new Entry();
     private final CopiedEntry copy = new CopiedEntry();
@@ -42,7 +44,11 @@ final class SplicedReplay {
     /** By the name of their source. */
     private final Map<String, LaneSplicer> splicers = new LinkedHashMap<>();
 
+    /** The column of event time of each source that has one. */
+    private Map<String, Integer> timeColumns = Map.of();
+
     private long clockNanos = Long.MIN_VALUE;
+    private boolean hasFinished;
 
     /**
      * The journal that is being sent.
@@ -53,26 +59,44 @@ final class SplicedReplay {
     private record Journal(
             JournalCatalog catalog, List<LaneSplicer> lanes, WantedRows wanted, boolean isLast, long endSequence) {}
 
-    SplicedReplay(Launcher run, List<RunDirectory> directories, Replay.Range range) {
+    SplicedReplay(Launcher run, List<RunDirectory> directories, Replay.Range range, IdleMode idleMode) {
         this.run = run;
+        this.idleMode = idleMode;
         this.directories = directories;
         this.range = range;
         pace = new ReplayPace(run, range);
     }
 
     void run() {
+        Stages stages = stages();
+        stages.collector().muteBefore(range.fromNanos());
+        if (sendAll(stages, /* endsInput= */ true) && !range.isStopped()) {
+            releaseEnds();
+        }
+    }
+
+    /** Checks the journals, and builds the operators as they are before the first. */
+    Stages stages() {
         Map<String, Schema> unread = checkJournals();
-        Optional<StartPoint> saved = savedState();
-        StartPoint start = saved.orElseGet(
-                () -> StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas())));
+        StartPoint start = savedState()
+                .orElseGet(() -> StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas())));
         // Their entries define ids that the rows of the others may use.
         unread.forEach(start.catalog()::addSource);
-        Map<String, Integer> timeColumns = timeColumns();
+        timeColumns = timeColumns();
         Stages stages = run.stagesAt(start);
         range.rows()
                 .forEach((source, times) ->
                         stages.narrow(start.catalog().source(source).index(), times.least(), times.greatest()));
-        stages.collector().muteBefore(range.fromNanos());
+        return stages;
+    }
+
+    /**
+     * Launches the stages and sends them the journals. It returns false if the range ends within those.
+     *
+     * @param endsInput whether the last journal's end counts. The others' never do.
+     */
+    boolean sendAll(Stages stages, boolean endsInput) {
+        StartPoint start = stages.start();
         run.launch(stages).recovered();
         start.catalog()
                 .sources()
@@ -80,15 +104,22 @@ final class SplicedReplay {
         boolean goesOn = true;
         for (int place = 0; goesOn && place < directories.size(); place++) {
             try (JournalCursor cursor = open(directories.get(place))) {
-                goesOn = send(cursor, place, timeColumns, place == 0 && saved.isPresent());
+                goesOn = send(
+                        cursor,
+                        place,
+                        endsInput && place == directories.size() - 1,
+                        place == 0 && start.state() != null);
             } catch (JournalException e) {
                 run.failure().record(e, run.sequencer().sequence() + 1);
                 run.failure().check();
             }
         }
-        if (goesOn) {
-            releaseEnds();
-        }
+        return goesOn;
+    }
+
+    /** The lanes of a source of the plan. */
+    LaneSplicer lanesOf(String source) {
+        return requireNonNull(splicers.get(source));
     }
 
     private JournalCursor open(RunDirectory directory) {
@@ -157,7 +188,6 @@ final class SplicedReplay {
         }
     }
 
-    /** The column of event time of each source that has a range. */
     private Map<String, Integer> timeColumns() {
         Map<String, Integer> columns = new HashMap<>();
         for (Node node : run.plan().nodes()) {
@@ -177,7 +207,7 @@ final class SplicedReplay {
         return columns;
     }
 
-    private WantedRows wantedOf(JournalCatalog catalog, Map<String, Integer> timeColumns) {
+    private WantedRows wantedOf(JournalCatalog catalog) {
         WantedRows wanted = new WantedRows(catalog);
         run.plan().sourceSchemas().keySet().forEach(wanted::addAll);
         range.rows()
@@ -189,11 +219,12 @@ final class SplicedReplay {
     /**
      * Sends one journal, and returns false if the replay's range ends within it.
      *
+     * @param isLast whether its end is that of the input
      * @param hasLanes whether the run has begun with the lanes that this journal begins with
      */
-    private boolean send(JournalCursor cursor, int place, Map<String, Integer> timeColumns, boolean hasLanes) {
+    private boolean send(JournalCursor cursor, int place, boolean isLast, boolean hasLanes) {
         JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
-        boolean isLast = place == directories.size() - 1;
+
         long endSequence = isLast ? new Replay(run, directories.get(place), range).endSequence() : Long.MAX_VALUE;
         List<LaneSplicer> lanes = catalog.sources().stream()
                 .map(source -> requireNonNull(splicers.get(nameOf(source.name(), place))))
@@ -210,22 +241,31 @@ final class SplicedReplay {
             run.sequencer()
                     .replay(ControlEntry.setParameters(catalog.parameters().all()), clockNanos);
         }
-        WantedRows wanted = wantedOf(catalog, timeColumns);
+        WantedRows wanted = wantedOf(catalog);
         if (!range.rows().isEmpty()) {
             cursor.skip(wanted::areNoneIn);
         }
         copy.forgetIds();
-        return sendEntries(cursor, new Journal(catalog, lanes, wanted, isLast, endSequence));
+        ReplayFeed feed = new ReplayFeed(
+                run, directories.get(place), cursor, catalog, isLast ? range : Replay.Range.ALL, idleMode);
+        boolean goesOn = sendEntries(cursor, feed, new Journal(catalog, lanes, wanted, isLast, endSequence));
+        hasFinished = catalog.isFinished();
+        return goesOn;
+    }
+
+    /** Whether the run of the journal that was sent last had finished. */
+    boolean hasFinished() {
+        return hasFinished;
     }
 
     /**
      * What the index lets a cursor skip must have no effect when it is read. So rows out of range do not move the clock, and nor do
      * the ticks after them.
      */
-    private boolean sendEntries(JournalCursor cursor, Journal journal) {
+    private boolean sendEntries(JournalCursor cursor, ReplayFeed feed, Journal journal) {
         boolean isOutOfRange = false;
         boolean hasSentRows = false;
-        for (long before = cursor.sequence(); cursor.next(); before = cursor.sequence()) {
+        for (long before = cursor.sequence(); feed.next(); before = cursor.sequence()) {
             if (cursor.sequence() >= journal.endSequence || pace.isPastEnd(cursor.clockNanos())) {
                 return false;
             }

@@ -22,6 +22,8 @@ import io.millrace.connectors.internal.follow.FollowedFiles;
 import io.millrace.connectors.internal.input.Arguments;
 import io.millrace.connectors.internal.input.InputSources;
 import io.millrace.connectors.internal.input.SourceInputs;
+import io.millrace.connectors.internal.journal.FollowedJournal;
+import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
 import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.TypePolicy;
@@ -577,7 +579,8 @@ public final class RowInput implements AutoCloseable {
         }
 
         private boolean follows(InputSource input) {
-            return options.get(ReadOption.FOLLOW).orElse(false) && FollowedFiles.suits(input);
+            return options.get(ReadOption.FOLLOW).orElse(false)
+                    && (FollowedFiles.suits(input) || input instanceof JournalSource);
         }
 
         /**
@@ -596,6 +599,8 @@ public final class RowInput implements AutoCloseable {
             return inputs.stream()
                     .map(input ->
                             input instanceof TopicSource topic ? topic.connected(kafkaConfig, diagnostics) : input)
+                    .map(input ->
+                            follows(input) ? FollowedJournal.of(input, source).orElse(input) : input)
                     .map(input -> input instanceof TcpAddress port ? ports.listen(port, listening, exposed) : input)
                     .toList();
         }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a stored job over its journal. */
@@ -69,11 +70,17 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
         }
         outputs.check(List.of(spec.dir()));
         Wiring wiring = new Wiring(outputs, new LeftOutRows(scopes, outputs, context, true), context);
-        boolean finished = new JobDirectory(spec.dir()).finish().isPresent();
+        boolean finished =
+                spec.follow() || new JobDirectory(spec.dir()).finish().isPresent();
         if (!finished || spec.to() != null) {
             outputs.expectNoEnd();
         }
         Stats stats = replay(job, wiring);
+        boolean isStopped = spec.follow() && context.isStopRequested();
+        if (isStopped) {
+            context.note(
+                    "Stopped, so {} are left out.", QueryPlan.of(job).pending().leftOut());
+        }
         if (stored.amended()) {
             warn(
                     "The job in {} has been changed since it began. These are its present results, and those that it wrote before the change may differ.",
@@ -92,20 +99,30 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
                     spec.dir(),
                     QueryPlan.of(job).pending().leftOut());
         }
-        return wiring.outcome(job, stats, JobOutcome.Ending.FINISHED, 0);
+        return wiring.outcome(job, stats, isStopped ? JobOutcome.Ending.STOPPED : JobOutcome.Ending.FINISHED, 0);
     }
 
     private Stats replay(JobDefinition job, Wiring wiring) {
         Pipeline pipeline = Pipeline.create();
-        wiring.wire(job, pipeline, stored.shapes(), /* live= */ false, () -> false);
+        wiring.wire(job, pipeline, stored.shapes(), /* live= */ spec.follow(), () -> false);
         EngineBuilder builder = wiring.builder(pipeline, spec.execution());
         context.monitor().replaying(pipeline, builder);
         context.enter(JobProgress.Phase.REPLAYING);
         try {
-            return context.stoppable(() -> builder.replay(spec.dir(), range(job)));
+            return spec.follow()
+                    ? follow(builder, range(job))
+                    : context.stoppable(() -> builder.replay(spec.dir(), range(job)));
         } catch (MemoryBudgetException e) {
             throw Wiring.explain(e, spec.execution(), Message.EMPTY);
         }
+    }
+
+    /** Unlike a plain replay it is not abandoned at a stop, which is its usual end, so that the outputs are closed properly. */
+    private Stats follow(EngineBuilder builder, ReplayRange range) {
+        AtomicBoolean stopped = new AtomicBoolean();
+        JobProgress replaying = context.progress();
+        context.reading(() -> stopped.set(true), () -> replaying);
+        return builder.replay(spec.dir(), range.followUntil(stopped::get));
     }
 
     private ReplayRange range(JobDefinition job) {

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param since only rows whose event time is at or after this, as if no others had come
  * @param until only rows whose event time is before this
  * @param speed keep the pace at which rows arrived, times this; or 0 for as fast as possible
+ * @param follow whether to go on as the journal grows, until its run finishes or the replay is stopped
  * @param query whose results to write, if the job has several outputs
  * @param output where they go. Without one they go to stdout, unless only a job file's late or unreadable rows are asked for.
  * @param source whose late and unreadable rows to write, if a job file has several sources
@@ -46,6 +47,7 @@ public record ReplaySpec(
         @Nullable Instant since,
         @Nullable Instant until,
         double speed,
+        boolean follow,
         @Nullable String query,
         @Nullable OutputSpec output,
         @Nullable String source,
@@ -68,7 +70,7 @@ public record ReplaySpec(
 
     /** All of a run that has one output. */
     public static ReplaySpec of(Path dir, OutputSpec output) {
-        return new ReplaySpec(dir, null, null, null, null, 0, null, output, null, null, null, Execution.DEFAULT);
+        return new ReplaySpec(dir, null, null, null, null, 0, false, null, output, null, null, null, Execution.DEFAULT);
     }
 
     /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
@@ -83,6 +85,7 @@ public record ReplaySpec(
                 settings.time(ReadOption.SINCE, zone),
                 settings.time(ReadOption.UNTIL, zone),
                 requireNonNullElse(settings.parsed(SPEED, Values::speed), 0.0),
+                settings.isOn(ReadOption.FOLLOW),
                 settings.text(QUERY),
                 settings.text(OUT) == null && settings.text(FORMAT) == null ? null : SpecReader.output(settings),
                 settings.text(SOURCE),

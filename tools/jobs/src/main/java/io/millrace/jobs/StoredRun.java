@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The directory of an earlier or a running job. {@link JournalSummary}, {@link JournalCare} and {@link Checkpoints} take its {@link #path}. */
 public final class StoredRun {
@@ -34,6 +36,23 @@ public final class StoredRun {
         JobDirectory directory = new JobDirectory(path);
         directory.requireJournal();
         return new StoredRun(directory);
+    }
+
+    /**
+     * Like {@link #open}, but it waits for a run to begin there.
+     *
+     * @param beforeWait is run once, if none has yet
+     * @throws MillraceException if the thread is interrupted
+     */
+    public static StoredRun await(Path path, Runnable beforeWait) {
+        JobDirectory directory = new JobDirectory(path);
+        if (!directory.hasJournal()) {
+            beforeWait.run();
+        }
+        while (!directory.hasJournal() && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+        }
+        return open(path);
     }
 
     /** Where it is. */

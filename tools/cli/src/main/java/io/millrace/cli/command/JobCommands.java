@@ -6,9 +6,11 @@ import io.millrace.cli.option.Option;
 import io.millrace.cli.render.Exit;
 import io.millrace.cli.render.Flags;
 import io.millrace.cli.render.PlanText;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.jobs.Job;
 import io.millrace.jobs.JobSpec;
 import io.millrace.jobs.ReplaySpec;
+import io.millrace.jobs.StoredRun;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.Storage;
@@ -173,12 +175,14 @@ record JobCommands(Shell shell) {
                 Run the job stored in DIR again, over its journal. DIR is left as it is.
                 millrace bars examples/trades.csv --every 1m --dir run/today --out bars.csv
                 millrace replay run/today --workers 2 | cmp - bars.csv
+                millrace replay run/live --follow
                 """)
                 .parameter("DIR", "1", "The --dir of an earlier run.")
                 .options(Option.table("""
                 --from TIME     Only what followed from rows journaled at or after this, as in 2025-01-06T09:30:00Z.
                 --to TIME       Stop before the rows journaled at this time.
                 --speed FACTOR  Keep the pace at which rows arrived, times this, as in 10x (default: as fast as possible).
+                --follow        Go on as the journal grows, until its job finishes or you stop this.
                 --query NAME    Whose results to write, if a job file has several outputs.
                 --source NAME   Whose rows go to --late and --rejects, if a job file has several sources.
                 """))
@@ -186,6 +190,11 @@ record JobCommands(Shell shell) {
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.EXECUTION)
                 .doing(given -> {
+                    if (given.options().isOn(ReadOption.FOLLOW)) {
+                        StoredRun.await(
+                                given.path(0),
+                                () -> shell.messages().say("Waiting for a run to begin in " + given.path(0) + "."));
+                    }
                     JobConsole console = new JobConsole(shell);
                     return console.follow(
                             Job.replay(ReplaySpec.of(given.path(0), given.options()), console), given.path(0));

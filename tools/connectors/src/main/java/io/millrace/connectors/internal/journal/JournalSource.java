@@ -63,7 +63,7 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
         }
     }
 
-    private String sourceIn(JournalReader journal) {
+    String sourceIn(JournalReader journal) {
         return journal.sources().size() == 1
                 ? journal.sources().keySet().iterator().next()
                 : wanted;
@@ -76,9 +76,9 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
     }
 
     /** Gives each entry as a batch. */
-    private static final class Entries implements BatchReader {
-        private final JournalReader journal;
-        private final String source;
+    static class Entries implements BatchReader {
+        final JournalReader journal;
+        final String source;
         private final ByteBuffer text = ByteBuffer.allocate(ColumnType.MAX_TEXT_BYTES);
         private @Nullable Row inHand;
         private int inHandIndex;
@@ -109,8 +109,13 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
 
         @Override
         public int next() {
+            return journal.next() ? rowsOfEntry() : END;
+        }
+
+        /** Turns to the entry that the journal has moved to. */
+        int rowsOfEntry() {
             inHand = null;
-            return !journal.next() ? END : journal.source().equals(source) ? journal.rowCount() : 0;
+            return journal.source().equals(source) ? journal.rowCount() : 0;
         }
 
         private Row at(int row) {

@@ -35,8 +35,9 @@ public final class LaneFeed {
     /** More than a pipe's reader and the kernel hold between them. */
     private static final long READ_AHEAD_BYTES = 2 << 20;
 
-    /** Null unless it reads a pipe whose end is provisional. */
-    final @Nullable PipeEnd pipeEnd;
+    /** Null unless its end may be provisional, as that of a pipe is. */
+    @Nullable
+    PipeEnd pipeEnd;
 
     private final PreparedInput input;
     private final RowCopier copier;
@@ -91,7 +92,7 @@ public final class LaneFeed {
                     Setting.DIR);
         }
         pipeEnd = engine.directory()
-                .filter(directory -> input.isPipe() && !ended)
+                .filter(directory -> input.mayEndProvisionally() && !ended)
                 .map(directory ->
                         new PipeEnd(lane, new CutLineFile(directory, source.name(), lane.name(), input.name())))
                 .orElse(null);
@@ -210,7 +211,7 @@ public final class LaneFeed {
                     exhausted = true;
                 } else if (pipeEnd != null && records.isCutShort()) {
                     holdLastLine(pipeEnd);
-                    exhausted = true;
+                    exhausted = input.isPipe();
                 } else {
                     hasRecord = false;
                     copyRecord(writer);
@@ -226,7 +227,8 @@ public final class LaneFeed {
         writer.flush();
         // Ctrl-C also ends the program that feeds a pipe, and that is no end of the input.
         if (exhausted && !stopped.getAsBoolean()) {
-            if (pipeEnd == null) {
+            if (pipeEnd == null || !(input.isPipe() || records.isCutShort())) {
+                pipeEnd = null;
                 closeRuns();
                 lane.end();
             } else {
@@ -289,14 +291,19 @@ public final class LaneFeed {
         String text = records.text();
         records.giveBack();
         writer().flush();
-        end.hold(line, text, () -> {
+        Runnable publish = () -> {
             if (isRow) {
                 last.append();
             } else if (reject != null) {
                 last.reject(reject);
             }
             last.flush();
-        });
+        };
+        if (input.isPipe()) {
+            end.hold(line, text, publish);
+        } else {
+            end.holdRow(publish);
+        }
     }
 
     /** Returns false if the next record must be copied alone. */

@@ -7,6 +7,7 @@ import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class PipeEnd {
 
     private final Lane lane;
     private final CutLineFile lastLine;
-    private Runnable publishLastLine = () -> {};
+    private final List<Runnable> held = new ArrayList<>();
 
     PipeEnd(Lane lane, CutLineFile lastLine) {
         this.lane = lane;
@@ -47,7 +48,12 @@ final class PipeEnd {
     /** Keeps a line that follows the lane's journaled position, and what gives its row or reject at the end. */
     void hold(long line, String text, Runnable publish) throws IOException {
         lastLine.store(lane.position().map(InputPosition::read).orElseGet(() -> new InputPosition(0, 0)), line, text);
-        publishLastLine = publish;
+        holdRow(publish);
+    }
+
+    /** Keeps what gives a row at the end. A followed run has such a row in its own journal, so nothing is stored here. */
+    void holdRow(Runnable publish) {
+        held.add(publish);
     }
 
     /** Says that the pipe has ended, while other inputs may go on. */
@@ -59,7 +65,7 @@ final class PipeEnd {
     static void endAll(Engine engine, List<PipeEnd> pipes) {
         if (!pipes.isEmpty()) {
             engine.beginProvisionalEnd();
-            pipes.forEach(pipe -> pipe.publishLastLine.run());
+            pipes.forEach(pipe -> pipe.held.forEach(Runnable::run));
             pipes.forEach(pipe -> pipe.lane.end());
         }
     }

@@ -4,6 +4,7 @@ import io.millrace.Checkpoint;
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.journal.FollowedJournal;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
@@ -46,6 +47,11 @@ public record PreparedInput(
         return table.isLive() && table.input() instanceof ByteSource;
     }
 
+    /** Whether it may end only for now: a pipe, or a followed run, which may be reading one. */
+    boolean mayEndProvisionally() {
+        return isPipe() || table.input() instanceof FollowedJournal;
+    }
+
     /** The position before its first record. */
     public InputPosition newPosition() {
         return new InputPosition(inputs, layoutChecksum);
@@ -76,11 +82,17 @@ public record PreparedInput(
     /** Waits until a pipe brings a record that a checkpoint's run had not read, or ends, and returns whether one came. */
     public boolean bringsNewRecord(Path directory, Checkpoint checkpoint, String source) {
         Checkpoint.LaneState lane = laneIn(checkpoint, source).orElse(null);
-        if (lane == null || !isPipe()) {
+        if (lane == null || !mayEndProvisionally()) {
             return false;
         }
         InputPosition journaled = journaled(lane.position());
         try {
+            if (!isPipe()) {
+                try (Records records = new ResumeCheck(table.input(), newPosition(), journaled, () -> false)
+                        .open(table, silent -> {})) {
+                    return records.next() && !records.isCutShort();
+                }
+            }
             Records records = pipeStart.open(silent -> {});
             if (!pipeStart.seek(journaled, () -> false, Runnable::run)) {
                 return false;

@@ -174,6 +174,11 @@ public final class BatchRecords implements Records {
     }
 
     @Override
+    public boolean isCutShort() {
+        return reader instanceof ProvisionalBatches batches && batches.isProvisional();
+    }
+
+    @Override
     public long line() {
         return number;
     }
