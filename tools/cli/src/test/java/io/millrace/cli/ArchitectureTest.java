@@ -87,10 +87,23 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheChronicleConnectorKnowsChronicleAndTheJournalsFiles() {
+        noClasses()
+                .that(resideInAPackage(CONNECTORS)
+                        .and(not(resideInAPackage("io.millrace.connectors.internal.chronicle.."))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(JOURNAL, "net.openhft.chronicle..")
+                .check(PRODUCT);
+    }
+
+    @Test
     void connectorsUseOnlyTheEnginesPublicApi() {
         mayUse(
                 resideInAPackage(CONNECTORS),
                 ENGINE_API.or(resideInAnyPackage(
+                        JOURNAL,
+                        "net.openhft.chronicle..",
                         "com.fasterxml.jackson..",
                         "com.github.luben.zstd..",
                         "org.apache.kafka..",

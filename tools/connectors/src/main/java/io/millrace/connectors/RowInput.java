@@ -5,6 +5,7 @@ import io.millrace.Engine;
 import io.millrace.Source;
 import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.ByteSource;
+import io.millrace.connectors.input.DocumentDecoder;
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.InputConnector;
 import io.millrace.connectors.input.InputCorrections;
@@ -14,6 +15,8 @@ import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.chronicle.QueueAddress;
+import io.millrace.connectors.internal.chronicle.read.QueueSource;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.folder.Folder;
@@ -61,7 +64,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Reads files, pipes, ports, topics and the journals of earlier runs into one source. One thread opens, pumps and closes
+ * Reads files, pipes, ports, topics, Chronicle queues and the journals of earlier runs into one source. One thread opens, pumps and closes
  * it, and any may call {@link #stop}. What goes wrong with an input throws a {@link io.millrace.error.MillraceException}.
  *
  * <pre>{@code
@@ -167,6 +170,9 @@ public final class RowInput implements AutoCloseable {
      * @throws LayoutException if it is a malformed address, such as one with a password
      */
     public static String identityOf(String input) {
+        if (QueueAddress.isAddress(input)) {
+            return QueueSource.parse(input, null).address().absolute();
+        }
         return pathOf(input)
                 .map(path -> path.toAbsolutePath().normalize().toString())
                 .orElseGet(() -> InputSources.added(input, List.of())
@@ -242,7 +248,7 @@ public final class RowInput implements AutoCloseable {
                         Diagnostic.of(Diagnostic.Kind.NOTE, settings.source(), settings.reword(note))));
     }
 
-    /** Whether any input can be read only once, as it arrives: a pipe, a port or a topic. */
+    /** Whether any input can be read only once, as it arrives: a pipe, a port, a topic or a queue. */
     public boolean isLive() {
         return live;
     }
@@ -368,7 +374,7 @@ public final class RowInput implements AutoCloseable {
         }
 
         /**
-         * Adds a {@linkplain #from(Path) path}, {@code -} for stdin, {@code tcp://HOST:PORT}, {@code kafka://HOST:PORT/TOPIC}, or whatever an {@link InputConnector} takes.
+         * Adds a {@linkplain #from(Path) path}, {@code -} for stdin, {@code tcp://HOST:PORT}, {@code kafka://HOST:PORT/TOPIC}, {@code chronicle://PATH}, or whatever an {@link InputConnector} takes.
          *
          * @throws LayoutException if it is a malformed or unknown address
          * @throws InputException if there is nothing at the path
@@ -398,6 +404,19 @@ public final class RowInput implements AutoCloseable {
         /** Adds a live stream, which messages call by this name. It is closed with the {@code RowInput}. */
         public Builder from(String name, InputStream bytes) {
             return from(new StreamSource(name, bytes));
+        }
+
+        /**
+         * Adds a Chronicle queue whose documents a decoder of your own makes into rows.
+         *
+         * @param address {@code chronicle://PATH}, which is read from its oldest document and then followed; with {@code ?until=end}, only to its present end
+         * @param columns those that the decoder fills
+         * @throws LayoutException if the address is malformed
+         * @throws InputException if there is no queue
+         */
+        public Builder fromQueue(String address, Schema columns, DocumentDecoder decoder) {
+            return from(QueueSource.parse(address, new QueueSource.Decoding(columns, decoder))
+                    .found());
         }
 
         /** Adds a {@link ByteSource} or a {@link BatchSource} of the program's own. */
@@ -573,7 +592,7 @@ public final class RowInput implements AutoCloseable {
             return this;
         }
 
-        /** Whether any input so far may never end: a pipe, a port, a followed file, or a topic without {@code ?until=end}. */
+        /** Whether any input so far may never end: a pipe, a port, a followed file, or a topic or a queue without {@code ?until=end}. */
         public boolean isEndless() {
             return inputs.stream().anyMatch(input -> input.isEndless() || follows(input));
         }

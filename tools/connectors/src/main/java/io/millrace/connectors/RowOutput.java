@@ -1,5 +1,8 @@
 package io.millrace.connectors;
 
+import io.millrace.connectors.internal.chronicle.QueueAddress;
+import io.millrace.connectors.internal.chronicle.write.QueueOptions;
+import io.millrace.connectors.internal.chronicle.write.QueueSink;
 import io.millrace.connectors.internal.file.FileOutput;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.TopicOptions;
@@ -51,7 +54,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes sinks that write to a file, a stream or a Kafka topic. Immutable. Nothing is opened until an engine starts.
+ * Makes sinks that write to a file, a stream, a Kafka topic or a Chronicle queue. Immutable. Nothing is opened until an engine starts.
  *
  * <pre>{@code
  * bars.toBatches("bars", RowOutput.file(Path.of("bars.csv")).batches(bars.schema()));
@@ -62,11 +65,12 @@ import org.jspecify.annotations.Nullable;
 public final class RowOutput {
     private final Choices choices;
 
-    /** What has been chosen so far. It is changed only before a {@link RowOutput} has it. One of the file, the stream and the topic is set. */
+    /** What has been chosen so far. It is changed only before a {@link RowOutput} has it. One of the file, the stream, the topic and the queue is set. */
     private static final class Choices implements Cloneable {
         private @Nullable Path file;
         private @Nullable StreamTarget stream;
         private @Nullable KafkaTopic topic;
+        private @Nullable QueueAddress queue;
         private @Nullable Path directory;
         private @Nullable RecordKey key;
         private @Nullable OutputFormat ownFormat;
@@ -162,6 +166,39 @@ public final class RowOutput {
     }
 
     /**
+     * A Chronicle queue, which is made if need be. It gets each result at once and exactly once, as a document of Chronicle's binary wire with a
+     * field for each column. A new run refuses a queue that has documents, unless it is {@linkplain #appending appending}.
+     *
+     * @param folder the queue's own
+     */
+    public static RowOutput queue(Path folder) {
+        return new Choices().with(copy -> copy.queue = new QueueAddress(folder, ""));
+    }
+
+    /**
+     * Like {@link #queue(Path)}, by its address.
+     *
+     * @param address {@code chronicle://PATH}. With {@code ?append} after it, the output is {@linkplain #appending appending}.
+     * @throws IllegalArgumentException if the address is malformed
+     */
+    public static RowOutput queue(String address) {
+        QueueAddress queue = QueueAddress.parse(address);
+        return queue.has(QueueOptions.APPEND) ? queue(queue.path()).appending() : queue(queue.path());
+    }
+
+    /**
+     * The folder of the queue that a name is the address of, as an input or an output.
+     *
+     * @return empty unless the name begins with {@code chronicle://}
+     * @throws IllegalArgumentException if the address is malformed
+     */
+    public static Optional<Path> queueOf(String name) {
+        return Optional.of(name)
+                .filter(QueueAddress::isAddress)
+                .map(address -> QueueAddress.parse(address).path());
+    }
+
+    /**
      * A sink that drops its results, so that a job has the same sinks with and without an output. If an earlier run wrote this sink's results to a file or a topic, which would now miss the rest, opening it throws {@link OutputMismatchException}.
      *
      * @param <T> rows, batches or rejects
@@ -177,6 +214,9 @@ public final class RowOutput {
 
     /** The format that a name stands for: JSON Lines for a topic, and for a file what its ending says, if anything. */
     public static Optional<Format> formatOf(String name) {
+        if (QueueAddress.isAddress(name)) {
+            return Optional.empty();
+        }
         return isTopic(name) ? Optional.of(Format.JSONL) : OutputNames.formatOf(name);
     }
 
@@ -204,9 +244,10 @@ public final class RowOutput {
     /**
      * The same in another format. As CSV, a topic's record is one line, and there is no header.
      *
-     * @throws IllegalArgumentException if it is a table or Parquet for a topic, or Parquet for a name that promises compression
+     * @throws IllegalArgumentException if this is a queue, if it is a table or Parquet for a topic, or Parquet for a name that promises compression
      */
     public RowOutput format(Format format) {
+        requireNoQueue();
         if (format == Format.TABLE && choices.topic != null) {
             throw new IllegalArgumentException("A table cannot be written to Kafka. Use the format jsonl or csv.");
         }
@@ -225,9 +266,10 @@ public final class RowOutput {
     /**
      * The same in a format of your own, which {@link #batches} and {@link #batchesWithKind} write.
      *
-     * @throws IllegalArgumentException if this is a topic, whose records are lines of text
+     * @throws IllegalArgumentException if this is a queue, or a topic, whose records are lines of text
      */
     public RowOutput encodedAs(OutputFormat format) {
+        requireNoQueue();
         if (choices.topic != null) {
             throw new IllegalArgumentException(
                     "An OutputFormat cannot be written to Kafka. Use the format jsonl or csv.");
@@ -255,7 +297,7 @@ public final class RowOutput {
         return choices.with(copy -> copy.key = key);
     }
 
-    /** The same, for a run that is to resume although its topic lacks the results so far, or holds others. It warns, and writes on. */
+    /** The same, for a run that is to resume although its topic or queue lacks the results so far, or holds others. It warns, and writes on. A new run begins after what a queue holds. */
     public RowOutput appending() {
         return choices.with(copy -> copy.appends = true);
     }
@@ -342,6 +384,9 @@ public final class RowOutput {
 
     private Sink<Row> rows(Schema schema, boolean withKind) {
         requireBuiltInFormat();
+        if (choices.queue != null) {
+            return QueueSink.ofRows(schema, withKind, queueOptions(choices.queue));
+        }
         if (choices.topic != null) {
             return topicSink(choices.topic, new RowFormatter(schema, withKind, choices.zone), withKind);
         }
@@ -358,6 +403,9 @@ public final class RowOutput {
      */
     public Sink<Reject> rejects() {
         requireBuiltInFormat();
+        if (choices.queue != null) {
+            return QueueSink.ofRejects(queueOptions(choices.queue));
+        }
         if (choices.topic != null) {
             return topicSink(choices.topic, new RejectFormatter(), false);
         }
@@ -372,6 +420,17 @@ public final class RowOutput {
         Function<OutputBuffer, OutputEncoder<Reject>> encoders =
                 compressed(out -> Encoders.ofText(choices.format, new RejectFormatter(), out));
         return files().map(files -> files.sink(encoders)).orElseGet(() -> streamSink(encoders));
+    }
+
+    private void requireNoQueue() {
+        if (choices.queue != null) {
+            throw new IllegalArgumentException(
+                    choices.queue + " takes documents of Chronicle's wire. Give it no format.");
+        }
+    }
+
+    private QueueOptions queueOptions(QueueAddress queue) {
+        return new QueueOptions(queue, choices.appends, choices.diagnostics);
     }
 
     private void requireBuiltInFormat() {

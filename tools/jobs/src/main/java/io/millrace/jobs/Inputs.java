@@ -8,6 +8,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.LayoutException;
@@ -202,7 +203,9 @@ record Inputs(
     List<Path> paths() {
         return job.sources().values().stream()
                 .flatMap(source -> source.inputs().stream())
-                .flatMap(input -> input.equals(STDIN) ? context.streams().inPaths().stream() : filesOf(input))
+                .flatMap(input -> input.equals(STDIN)
+                        ? context.streams().inPaths().stream()
+                        : Stream.concat(filesOf(input), RowOutput.queueOf(input).stream()))
                 .toList();
     }
 

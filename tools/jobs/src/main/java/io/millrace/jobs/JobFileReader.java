@@ -38,6 +38,7 @@ import java.util.stream.Stream;
 final class JobFileReader {
     static final Setting TO = new Setting("to", "writing");
 
+    private static final String QUEUE = "chronicle://";
     private static final Set<String> PLACES = Keys.of("from to out late rejects dir savepoint kafka_config calendar");
     private static final Set<String> LISTS = Keys.of("from cpus time symbol columns type");
 
@@ -145,6 +146,9 @@ final class JobFileReader {
     /** A path is taken from the file's own directory. */
     private String place(YamlKey key, String text) {
         Setting setting = new Setting(key.key());
+        if (text.startsWith(QUEUE) && !text.equals(QUEUE)) {
+            return QUEUE + place(key, text.substring(QUEUE.length()));
+        }
         if (text.equals("-") || text.contains("://")) {
             return text;
         }

@@ -58,9 +58,18 @@ final class Outputs {
             return RowOutput.isTopic(spec.to());
         }
 
+        /** The folder of its queue, if it is one. */
+        Optional<Path> queue() {
+            return RowOutput.queueOf(spec.to());
+        }
+
+        boolean isAddress() {
+            return isTopic() || queue().isPresent();
+        }
+
         boolean isFile() {
             return !isStdout()
-                    && !isTopic()
+                    && !isAddress()
                     && (Files.isRegularFile(Path.of(spec.to()))
                             || Files.isDirectory(Path.of(spec.to()))
                             || !Files.exists(Path.of(spec.to())));
@@ -119,7 +128,7 @@ final class Outputs {
     private void add(String sink, OutputSpec output, Message replaySettings) {
         Place place = new Place(output, replaySettings);
         places.put(sink, place);
-        if (place.isTopic()) {
+        if (place.isAddress()) {
             of(sink);
         }
     }
@@ -133,14 +142,22 @@ final class Outputs {
         try {
             RowOutput.checkFiles(
                     places.values().stream()
-                            .filter(place -> !place.isStdout() && !place.isTopic())
+                            .filter(place -> !place.isStdout() && !place.isAddress())
                             .map(place -> Path.of(place.spec.to()))
                             .toList(),
-                    onStdout == 1 ? context.streams().outPaths() : List.of(),
+                    Stream.concat(onStdout == 1 ? context.streams().outPaths().stream() : Stream.empty(), queueFiles())
+                            .toList(),
                     untouchable);
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);
         }
+    }
+
+    /** A file in each queue's folder, which stands for the queue where paths are compared. */
+    private Stream<Path> queueFiles() {
+        return places.values().stream()
+                .flatMap(place -> place.queue().stream())
+                .map(folder -> folder.resolve("metadata.cq4t"));
     }
 
     boolean has(String sink) {
@@ -161,6 +178,9 @@ final class Outputs {
     Optional<RowOutput> of(String sink, Format ofJob) {
         return of(sink).map(output -> {
             Place place = requireNonNull(places.get(sink));
+            if (place.queue().isPresent()) {
+                return output;
+            }
             boolean isShown = unnamed(place, ofJob) == Format.CSV
                     && place.isStdout()
                     && context.streams().outIsTerminal();
@@ -192,6 +212,9 @@ final class Outputs {
 
     private RowOutput open(Place place) {
         String to = place.spec.to();
+        if (place.queue().isPresent()) {
+            return RowOutput.queue(to);
+        }
         if (!place.isTopic()) {
             return (place.isStdout()
                             ? RowOutput.stream(
@@ -231,13 +254,16 @@ final class Outputs {
 
     /** Whether a reader can hold up a write. */
     boolean haveReader() {
-        return places.values().stream().anyMatch(place -> !place.isFile() && !place.isTopic());
+        return places.values().stream().anyMatch(place -> !place.isFile() && !place.isAddress());
     }
 
     /** The settings with which a replay writes one of the files. */
     Message replaySettings(Path file) {
         return places.values().stream()
-                .filter(place -> !place.isTopic() && Path.of(place.spec.to()).equals(file))
+                .filter(place -> !place.isTopic()
+                        && place.queue()
+                                .orElseGet(() -> Path.of(place.spec.to()))
+                                .equals(file))
                 .map(Place::replaySettings)
                 .findFirst()
                 .orElseGet(() -> OUT.to(file));

@@ -14,6 +14,11 @@ import java.nio.file.Path;
  * afresh, so it may be absent or half-written. Readers take one thing from it: proof that a file once existed.
  */
 public final class QueueMetadata {
+    /** The value that holds the id of the process which is appending. */
+    public static final String WRITE_LOCK_KEY = "chronicle.write.lock";
+
+    public static final long UNLOCKED = Long.MIN_VALUE;
+
     private static final String FILE_NAME = "metadata.cq4t";
     private static final String HIGHEST_FILE_KEY = "listing.highestCycle";
     private static final int SEARCHED_BYTES = 512;

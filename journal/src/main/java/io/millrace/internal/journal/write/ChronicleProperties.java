@@ -1,10 +1,10 @@
 package io.millrace.internal.journal.write;
 
 /** Sets the system properties that Chronicle reads once, when its first class loads. This class must not refer to Chronicle. */
-final class ChronicleProperties {
+public final class ChronicleProperties {
     private ChronicleProperties() {}
 
-    static void set() {
+    public static void set() {
         // Chronicle otherwise reports its use over the network.
         System.setProperty("chronicle.analytics.disable", "true");
 

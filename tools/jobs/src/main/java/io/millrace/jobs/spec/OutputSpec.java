@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a query's results go.
  *
- * @param to a path, which may hold {@code {date}}; {@link #STDOUT}, or {@code kafka://HOST:PORT/TOPIC}
- * @param format without it, JSON Lines for a topic or a name such as {@code x.jsonl}, Parquet for {@code x.parquet}, a table on a terminal, and else CSV
+ * @param to a path, which may hold {@code {date}}; {@link #STDOUT}, {@code kafka://HOST:PORT/TOPIC} or {@code chronicle://PATH}
+ * @param format without it, JSON Lines for a topic or a name such as {@code x.jsonl}, Parquet for {@code x.parquet}, a table on a terminal, and else CSV. A queue takes none.
  */
 public record OutputSpec(String to, @Nullable Format format) {
     /** What stands for stdout. */
@@ -27,10 +27,22 @@ public record OutputSpec(String to, @Nullable Format format) {
             if (format == Format.PARQUET) {
                 throw new SettingException("Parquet cannot be written to Kafka. Give {} or csv.", FORMAT.to("jsonl"));
             }
+        } else if (isQueue(to)) {
+            if (format != null) {
+                throw new SettingException("{} takes documents of Chronicle's wire. Leave out {}.", to, FORMAT);
+            }
         } else if (to.endsWith("/")) {
             throw new SettingException("{} names a directory. Name a file, as in {}results.csv.", OUT.to(to), to);
         } else {
             SettingTexts.NONE.with(OUT, to).path(OUT);
+        }
+    }
+
+    private static boolean isQueue(String place) {
+        try {
+            return RowOutput.queueOf(place).isPresent();
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
         }
     }
 

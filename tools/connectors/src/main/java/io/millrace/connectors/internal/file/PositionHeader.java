@@ -46,7 +46,7 @@ enum PositionHeader {
         }
         if (bytes.remaining() < BYTES || bytes.getInt() != magic) {
             String words =
-                    "The results so far went to another kind of sink than {}: plain, compressed and daily files, parts and topics all differ. Resume with the output that the run had.";
+                    "The results so far went to another kind of sink than {}: plain, compressed and daily files, parts, topics and queues all differ. Resume with the output that the run had.";
             throw new OutputMismatchException(Message.of(words, output), null);
         }
         int version = bytes.getInt();

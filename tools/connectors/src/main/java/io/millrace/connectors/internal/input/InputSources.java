@@ -6,6 +6,9 @@ import io.millrace.connectors.input.InputConnector;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.chronicle.QueueAddress;
+import io.millrace.connectors.internal.chronicle.read.QueueSource;
+import io.millrace.connectors.internal.chronicle.read.QueueTable;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.folder.Folder;
@@ -106,12 +109,15 @@ public final class InputSources {
         if (argument.startsWith("tcp://")) {
             return TcpAddress.parse(argument);
         }
+        if (QueueAddress.isAddress(argument)) {
+            return QueueSource.parse(argument, null).found();
+        }
         if (KafkaTopic.isAddress(argument)) {
             return TopicSource.parse(argument);
         }
         return of(pathOf(argument)
                 .orElseThrow(() -> new LayoutException(
-                        "'{}' is an address of an unknown kind. Give a file, - for standard input, tcp://HOST:PORT, kafka://HOST:PORT/TOPIC, or the directory of an earlier run.",
+                        "'{}' is an address of an unknown kind. Give a file, - for standard input, tcp://HOST:PORT, kafka://HOST:PORT/TOPIC, chronicle://PATH, or the directory of an earlier run.",
                         argument)));
     }
 
@@ -187,6 +193,8 @@ public final class InputSources {
                 return batchTable(batches, partitions, settings);
             } else if (input instanceof ListeningPort port) {
                 return TcpTable.open(port, settings);
+            } else if (input instanceof QueueSource queue) {
+                return QueueTable.open(queue, settings);
             } else if (input instanceof TopicSource topic) {
                 return TopicTable.open(topic, settings);
             }

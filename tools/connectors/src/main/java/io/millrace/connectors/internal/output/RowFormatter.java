@@ -42,14 +42,19 @@ public final class RowFormatter implements CellFormatter<Row> {
     private final byte[] cell = new byte[ColumnType.MAX_TEXT_BYTES];
 
     public RowFormatter(Schema schema, boolean withKind, ZoneId zone) {
-        if (withKind && schema.has(KIND)) {
-            throw new IllegalArgumentException(
-                    "These rows have a column 'kind' of their own. Map them to other names first.");
-        }
+        requireRoomForKind(schema, withKind);
         this.withKind = withKind;
         columns = schema.columns().toArray(Column[]::new);
         times = new TimeFormatter[columns.length];
         Arrays.setAll(times, column -> new TimeFormatter(zone));
+    }
+
+    /** @throws IllegalArgumentException if the kind is to be written, and a column has its name */
+    public static void requireRoomForKind(Schema schema, boolean withKind) {
+        if (withKind && schema.has(KIND)) {
+            throw new IllegalArgumentException(
+                    "These rows have a column 'kind' of their own. Map them to other names first.");
+        }
     }
 
     @Override

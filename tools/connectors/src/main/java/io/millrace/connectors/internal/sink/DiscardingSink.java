@@ -21,6 +21,11 @@ public final class DiscardingSink<T> implements Sink<T> {
         if (checkpointed.results() == 0 || checkpointed.bytes().length == 0) {
             return checkpointed.results();
         }
+        if (QueuePosition.read(checkpointed.bytes()).isPresent()) {
+            String words =
+                    "The results have gone to a Chronicle queue so far, which would be left incomplete. Resume with the same {}.";
+            throw new OutputMismatchException(Message.of(words, OUT), null);
+        }
         if (TopicPosition.read(checkpointed.bytes()).isPresent()) {
             String words =
                     "The results have gone to a Kafka topic so far, which would be left incomplete. Resume with the same {}.";

@@ -56,6 +56,11 @@ public interface InputTable extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Whether the source is to have those very types, since its writer has said that all values to come will fit them. */
+    default boolean hasExactTypes() {
+        return false;
+    }
+
     /** Why a column's values cannot be read, in words that follow its name. */
     default Optional<String> whyUnreadable(int column) {
         return Optional.empty();

@@ -6,6 +6,7 @@ import io.millrace.connectors.internal.layout.AllColumnsMapping;
 import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.ColumnMapping;
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnUse;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.names.Roles;
@@ -51,6 +52,7 @@ public record SourceTypes(
             Optional<ColumnType> known = Optional.ofNullable(given.get(column.name()))
                     .or(() -> inputs.typePolicy().stored(column.name()))
                     .or(() -> own)
+                    .or(() -> exactType(column, layouts, mapping))
                     .map(type -> suited(column, type));
             profiles.add(new ColumnProfile(column, known.orElse(null), mapping.useOf(column, layouts)));
         }
@@ -101,6 +103,20 @@ public record SourceTypes(
         return mapping instanceof AllColumnsMapping every
                 && !every.keepsAll()
                 && !every.mayRead().test(column.name());
+    }
+
+    /** The type that all inputs promise for a column, unless its role or a query calls for another kind. */
+    private static Optional<ColumnType> exactType(ColumnRequest column, List<Layout> layouts, ColumnMapping mapping) {
+        List<Optional<ColumnType>> types = layouts.stream()
+                .map(layout -> layout.table().hasExactTypes() && layout.has(column) && !layout.isMultiplied(column)
+                        ? layout.table().type(layout.cell(column))
+                        : Optional.<ColumnType>empty())
+                .distinct()
+                .toList();
+        boolean isForQuery = mapping.useOf(column, layouts) != ColumnUse.BY_PROGRAM;
+        return types.get(0)
+                .filter(type -> types.size() == 1 && (column.role() == null || type.family() == column.family()))
+                .filter(type -> !isForQuery || (type.family() != Family.INT64 && type.family() != Family.TEXT));
     }
 
     /** A type that the inputs have for a column, if all that have the column are typed. */

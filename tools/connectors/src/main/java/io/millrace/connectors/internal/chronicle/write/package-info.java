@@ -1,0 +1,5 @@
+/** Appends results to a Chronicle queue, exactly once. */
+@NullMarked
+package io.millrace.connectors.internal.chronicle.write;
+
+import org.jspecify.annotations.NullMarked;
