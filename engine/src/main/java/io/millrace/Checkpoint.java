@@ -28,6 +28,9 @@ public sealed interface Checkpoint permits StoredCheckpoint {
     /** The last journal entry whose effects it holds, or 0. */
     long sequence();
 
+    /** How many {@linkplain EngineBuilder#upgrade upgrades} its job has been through. The checkpoint that commits one is the first to count it. */
+    long upgrades();
+
     /** The journal clock at that entry; {@code Long.MIN_VALUE} if there was none. */
     long clockNanos();
 

@@ -9,6 +9,8 @@ import io.millrace.internal.dispatch.DispatchSettings;
 import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.UpgradeRequest;
 import io.millrace.internal.recovery.DurabilitySettings;
 import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.runtime.EngineRun;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.agrona.concurrent.OffsetEpochNanoClock;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,7 @@ public final class EngineBuilder {
     private long checkpointEveryNanos = Duration.ofSeconds(10).toNanos();
     private PruneLimits retention = PruneLimits.ALL;
     private @Nullable Path savepoint;
+    private UnaryOperator<Plan> upgrade = plan -> plan;
     private @Nullable Backup backup;
     private Consumer<Diagnostic> warnings = warning -> System.getLogger("io.millrace")
             .log(System.Logger.Level.WARNING, warning.message().toString());
@@ -130,6 +134,33 @@ public final class EngineBuilder {
     public EngineBuilder savepoint(Path savepoint) {
         this.savepoint = savepoint;
         return this;
+    }
+
+    /**
+     * Lets this pipeline take over a {@link #directory} that holds another job. An operator keeps its state, and a sink goes on, if it and
+     * all before it are unchanged. The rest is rebuilt from the journal, and its sinks get their results from the journal's beginning, so
+     * each needs a new name or {@linkplain Pipeline#destination destination}. A kill leaves the old job or the new.
+     *
+     * @param changedSteps the steps whose code has changed, which the engine cannot see unless they have a
+     *     {@linkplain Flow#fingerprint fingerprint}. Name them as {@link Pipeline#explain} does, or as in {@code sink 'bars'}. Naming the
+     *     operator or sink after a filter or map does as well. Once the job is stored with these names, they have no effect.
+     */
+    public EngineBuilder upgrade(String... changedSteps) {
+        List<String> names = List.of(changedSteps);
+        this.upgrade = plan -> plan.upgrading(UpgradeRequest.of(plan, names, null));
+        return this;
+    }
+
+    /** Like {@link #upgrade}. If the stored job is the earlier pipeline, its steps and fingerprints count in place of the stored ones. */
+    public EngineBuilder upgradeFrom(Pipeline earlier, String... changedSteps) {
+        List<String> names = List.of(changedSteps);
+        this.upgrade = plan -> plan.upgrading(UpgradeRequest.of(plan, names, earlier.plan()));
+        return this;
+    }
+
+    /** Says what an {@link #upgrade} would keep, rebuild and drop. It only reads the directory, in which the old job may be running. */
+    public UpgradePlan explainUpgrade() {
+        return UpgradePlan.of(upgrade.apply(pipeline.plan()).copy(), directory, state);
     }
 
     /** Copies each checkpoint, and the journal as it grows, to a backup. If the store fails the engine goes on, and {@link Metrics#backup} ages. */
@@ -326,7 +357,7 @@ public final class EngineBuilder {
             throw new IllegalArgumentException((sync ? "sync" : savepoint != null ? "A savepoint" : "A backup")
                     + " needs a directory to journal in.");
         }
-        return new Engine(EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows);
+        return new Engine(EngineRun.start(upgrade.apply(pipeline.plan()), settings(clock), directory), batchRows);
     }
 
     /**
@@ -340,7 +371,7 @@ public final class EngineBuilder {
             throw new IllegalArgumentException(
                     "A standby needs the directory of the run that it is to take over from.");
         }
-        return new Standby(new StandbyRun(pipeline.plan(), settings(clock), directory), batchRows);
+        return new Standby(new StandbyRun(upgrade.apply(pipeline.plan()), settings(clock), directory), batchRows);
     }
 
     /**

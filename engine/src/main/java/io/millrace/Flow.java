@@ -335,6 +335,18 @@ public sealed class Flow permits Source, KeyedResults {
         plan.add(name, new Operation.Write.Batches(sink), List.of(node), schema(), Traits.NONE);
     }
 
+    /**
+     * Stores a text that stands for the code of the step that gives these rows, such as its expression or a version number. An
+     * {@linkplain EngineBuilder#upgrade upgrade} counts the step as changed if the text has. A plain restart does not compare it.
+     *
+     * @param text replaces any that the step has
+     * @return this flow
+     */
+    public final Flow fingerprint(String text) {
+        plan.fingerprint(node, text);
+        return this;
+    }
+
     final Flow then(String kind, Operation operation, Schema schema, Traits traits) {
         return new Flow(plan, plan.add(plan.freeName(kind), operation, List.of(node), schema, traits));
     }

@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
@@ -76,6 +77,23 @@ public final class Pipeline {
     /** The plan as it is now: each step with its key, its state and the thread that it runs on. */
     public Explanation explain() {
         return ExplainedPlan.of(plan.copy());
+    }
+
+    /**
+     * Stores where a sink writes, such as a path or a topic. In an {@linkplain EngineBuilder#upgrade upgrade}, a sink whose results change may
+     * then keep its name if it writes somewhere new, and no new sink may write where an old one did.
+     *
+     * @throws IllegalArgumentException if the pipeline has no such sink
+     */
+    public void destination(String sink, String where) {
+        plan.fingerprint(
+                plan.nodes().stream()
+                        .filter(node ->
+                                node.role() == Node.Role.SINK && node.name().equals(sink))
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "The pipeline has no sink '" + sink + "'. Add that first.")),
+                where);
     }
 
     Plan plan() {

@@ -1,6 +1,5 @@
 package io.millrace;
 
-import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
@@ -30,6 +29,7 @@ record StoredCheckpoint(
         Path path,
         boolean savepoint,
         long sequence,
+        long upgrades,
         long clockNanos,
         Instant time,
         boolean finished,
@@ -65,7 +65,11 @@ record StoredCheckpoint(
                         part, JobIdentity.describe(identity), manifest.slots().getOrDefault(part, 0L))));
         List<LaneState> lanes = new ArrayList<>();
         for (SourceRecord source : catalog.sources()) {
-            List<Long> saved = requireNonNull(manifest.scalars().get(Node.nameOfSource(source.name())));
+            // An upgrade may have dropped the source.
+            List<Long> saved = manifest.scalars().get(Node.nameOfSource(source.name()));
+            if (saved == null) {
+                continue;
+            }
             for (LaneRecord lane : source.lanes()) {
                 long watermark = SourceLanes.savedWatermark(saved, lane.index());
                 lanes.add(new StoredLane(source.name(), lane.name(), lane.isEnded(), watermark, lane.position()));
@@ -81,6 +85,7 @@ record StoredCheckpoint(
                 path,
                 savepoint,
                 manifest.sequence(),
+                manifest.job().upgrades(),
                 manifest.clockNanos(),
                 manifest.clockNanos() == Nanos.BEGINNING
                         ? Instant.ofEpochMilli(file.toFile().lastModified())

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.internal.checkpoint.JobIdentity;
+import io.millrace.internal.legacy.Version1Job;
 import io.millrace.internal.plan.Identity;
-import io.millrace.internal.upgrade.Version1Job;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.File;

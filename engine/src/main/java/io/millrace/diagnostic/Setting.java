@@ -26,6 +26,9 @@ public class Setting {
     /** Where a copy of a run's directory is kept. */
     public static final Setting BACKUP = new Setting("backup");
 
+    /** Lets a changed job take over its directory. */
+    public static final Setting UPGRADE = new Setting("upgrade");
+
     /** How far a row may lag the newest. */
     public static final Setting OUT_OF_ORDER = new Setting("out_of_order");
 

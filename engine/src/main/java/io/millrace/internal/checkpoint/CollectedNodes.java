@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record CollectedNodes(Set<Node> nodes) {
     /** {@code stored} is the checkpoint that the run goes on from, if there is one. */
     public static CollectedNodes of(Plan plan, @Nullable Manifest stored) {
-        Map<String, Identity> parts =
-                stored == null ? Map.of() : new StrayJoins(plan, stored).job().parts();
+        return after(plan, JobIdentity.storedIn(plan, stored));
+    }
+
+    static CollectedNodes after(Plan plan, JobIdentity stored) {
+        Map<String, Identity> parts = stored.parts();
         Set<Node> nodes = new HashSet<>();
         for (Node node : plan.nodes()) {
             Identity was = parts.get(node.toString());

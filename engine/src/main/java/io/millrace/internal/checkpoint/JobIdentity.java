@@ -1,11 +1,11 @@
 package io.millrace.internal.checkpoint;
 
+import io.millrace.internal.legacy.Version1Job;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.upgrade.Version1Job;
 import io.millrace.row.ColumnType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job that saved state belongs to. Filters and maps have no state, so they are no part of it, and may be changed, added or removed.
+ * The job that saved state belongs to. Filters and maps have no state, so they are only in the {@link Lineage} of its parts, and may be changed, added or removed.
  *
  * @param parts the identity of each source, stateful operator and sink, by the name that {@link Node#toString} gives it
  */
@@ -34,8 +34,19 @@ public record JobIdentity(Map<String, Identity> parts) {
 
     /** The job as it goes on from a checkpoint, which has a say in {@linkplain CollectedNodes where its operators run}. */
     public static JobIdentity of(Plan plan, @Nullable Manifest stored) {
-        Set<Node> collected = CollectedNodes.of(plan, stored).nodes();
-        Map<String, Identity> parts = new LinkedHashMap<>();
+        return storedIn(plan, stored).continuedBy(plan);
+    }
+
+    /** The job of a checkpoint, under the names that a plan has for its parts today. Without a checkpoint it has no parts. */
+    public static JobIdentity storedIn(Plan plan, @Nullable Manifest stored) {
+        return stored == null ? new JobIdentity(Map.of()) : new StrayJoins(plan, stored).job();
+    }
+
+    /** The job of a plan that goes on from this one's state, and so has its history. */
+    public JobIdentity continuedBy(Plan plan) {
+        Set<Node> collected = CollectedNodes.after(plan, this).nodes();
+        long upgrades = upgrades();
+        Map<String, Identity> next = new LinkedHashMap<>();
         for (Node node : plan.nodes()) {
             Operation operation = node.operation();
             if (operation.identity() != null) {
@@ -46,14 +57,36 @@ public record JobIdentity(Map<String, Identity> parts) {
                         .with("inputs", inputs)
                         .with("columns", operation instanceof Operation.WriteRejects ? null : node.schema())
                         .with("partitioned", node.placement() == Placement.PARTITIONED && !collected.contains(node));
-                parts.put(node.toString(), part);
+                long partialUntil = Lineage.partialUntil(parts.get(node.toString()));
+                next.put(
+                        node.toString(),
+                        Lineage.of(plan, node)
+                                .withHistory(partialUntil, upgrades)
+                                .addTo(part));
             }
         }
-        return new JobIdentity(parts);
+        return new JobIdentity(next);
+    }
+
+    /** How many upgrades it has been through. State from before the last is of no use to it, even where the parts look alike. */
+    public long upgrades() {
+        return parts.values().stream()
+                .flatMap(part -> Lineage.in(part).stream())
+                .mapToLong(Lineage::upgrades)
+                .max()
+                .orElse(0);
+    }
+
+    /** The last event time whose results a sink is not to get, since they may be partial. */
+    public long withheldUntil(Node sink) {
+        return Stream.concat(Stream.of(sink), sink.inputParts().stream())
+                .mapToLong(part -> Lineage.partialUntil(parts.get(part.toString())))
+                .max()
+                .orElseThrow();
     }
 
     /** Whether a stored part ran on the workers. */
-    static boolean isPartitioned(Identity part) {
+    public static boolean isPartitioned(Identity part) {
         return Version1Job.sentenceOf(part)
                 .map(sentence -> sentence.endsWith(", on the workers"))
                 .orElse(part.properties().containsKey("partitioned"));
@@ -88,11 +121,8 @@ public record JobIdentity(Map<String, Identity> parts) {
             Identity is = parts.get(name);
             if (is == null) {
                 differences.add("the " + name + " is gone");
-            } else if (!matches(is, was, part -> part, sentence -> sentence)) {
-                // The words leave some data out, such as the places in a slot.
-                boolean readAlike = describe(was).equals(describe(is));
-                differences.add("the " + name + " was [" + (readAlike ? was : describe(was)) + "], and is now ["
-                        + (readAlike ? is : describe(is)) + "]");
+            } else if (!isSame(is, was)) {
+                differences.add("the " + name + " " + change(is, was));
             }
         });
         parts.keySet().stream()
@@ -127,14 +157,28 @@ public record JobIdentity(Map<String, Identity> parts) {
         return Stream.of(is, is.map((name, value) -> name.equals("idle") ? null : value))
                 .anyMatch(part -> sentence.isPresent()
                         ? sentence.get().equals(aspectOfSentence.apply(Version1Job.write(part)))
-                        : aspect.apply(part).equals(aspect.apply(was)));
+                        : aspect.apply(Lineage.strip(part)).equals(aspect.apply(Lineage.strip(was))));
+    }
+
+    /** Whether a running part can take over the state of a stored one. */
+    public static boolean isSame(Identity is, Identity was) {
+        return matches(is, was, part -> part, sentence -> sentence);
+    }
+
+    /** How a part differs from a stored one, as a clause that follows its name. */
+    public static String change(Identity is, Identity was) {
+        // The words leave some data out, such as the places in a slot.
+        boolean readAlike = describe(was).equals(describe(is));
+        return "was [" + (readAlike ? Lineage.strip(was) : describe(was)) + "], and is now ["
+                + (readAlike ? Lineage.strip(is) : describe(is)) + "]";
     }
 
     private static Identity outline(Identity part, boolean whole) {
         return part.map((name, value) -> !whole && COMPUTED.contains(name) ? null : withoutWidth(value));
     }
 
-    private static Object withoutWidth(Object value) {
+    /** A property's value, with no more of a column's type than widening leaves as it is. */
+    public static Object withoutWidth(Object value) {
         if (!(value instanceof ColumnType type)) {
             return value;
         }

@@ -82,6 +82,29 @@ public record Manifest(
         return copy(sequence, encodedJob, totals, positions, files);
     }
 
+    /** Says only what job a run has, and what files its RocksDB opens. Nothing is restored from it, and it is never stored. */
+    public Manifest blank(JobIdentity job, List<SnapshotFile> database) {
+        return new Manifest(
+                id,
+                journalId,
+                sequence,
+                clockNanos,
+                catalog,
+                ManifestFormat.encodeJob(job),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                database,
+                0,
+                0);
+    }
+
+    /** Any other has the watermarks of a source. */
+    public boolean isBlank() {
+        return scalars.isEmpty();
+    }
+
     private Manifest copy(
             long after,
             Map<String, ByteBuffer> job,

@@ -1,10 +1,10 @@
 package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.legacy.Version1Job;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.state.snapshot.SnapshotFile;
-import io.millrace.internal.upgrade.Version1Job;
 import io.millrace.row.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;

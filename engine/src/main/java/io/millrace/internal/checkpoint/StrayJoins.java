@@ -1,9 +1,9 @@
 package io.millrace.internal.checkpoint;
 
+import io.millrace.internal.legacy.Version1Job;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.upgrade.Version1Job;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

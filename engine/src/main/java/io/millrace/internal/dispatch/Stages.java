@@ -3,6 +3,7 @@ package io.millrace.internal.dispatch;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.CollectedNodes;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Restoration;
 import io.millrace.internal.checkpoint.StrayJoins;
 import io.millrace.internal.entry.Entry;
@@ -82,7 +83,12 @@ public final class Stages implements AutoCloseable {
             if (space.tier() != null && start.state() != null) {
                 space.tier().restoreFrom(new StrayJoins(plan, start.state())::storedName);
             }
-            collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, rounds)), latency);
+            collector = new CollectorStage(
+                    plan,
+                    JobIdentity.storedIn(plan, start.state()),
+                    catalog,
+                    context(Stage.ofCollector(space, rounds)),
+                    latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
             if (!settings.collectorThread()) {
                 Stage stage = context(Stage.ofWorker(0, 1, space, rounds));

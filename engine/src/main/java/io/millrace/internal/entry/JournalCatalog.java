@@ -24,7 +24,7 @@ import java.util.Map;
  * <pre>
  *  catalog: magic "MRCT" | version | flags | source count | sources | {@linkplain JournaledParameters parameters}, if a flag says so
  *  source:  name | column count | (name, type)... | lane count | lanes
- *  lane:    name | bounded | ended (1), left out (2) | position length, or -1 | position
+ *  lane:    name | bounded | ended (1), left out (2), timed (4) | greatest time, if timed | position length, or -1 | position
  * </pre>
  *
  * All is as {@link DataOutput} writes it.
@@ -185,6 +185,9 @@ public final class JournalCatalog {
         }
         check(entry.lane() >= 0 && entry.lane() < lanes.size());
         LaneRecord lane = lanes.get(entry.lane());
+        if (entry.rowCount() > 0) {
+            lane.noteRows(entry);
+        }
         if (type == EntryType.LEAVE_OUT || entry.wakesLane()) {
             lane.setLeftOut(type == EntryType.LEAVE_OUT);
         }

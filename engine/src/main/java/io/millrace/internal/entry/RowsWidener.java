@@ -10,15 +10,19 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Copies one source's entries of rows, with wider types for some columns. One thread uses it. */
+/** Copies one source's entries of rows, with wider types for some columns, and nulls for those that it has gained. One thread uses it. */
 final class RowsWidener {
     /** The most that a packed run takes besides a word for each row: its header, its step, and the bytes that must follow it. */
     private static final int RUN_BYTES = PackedWords.HEADER_BYTES + 2 * Long.BYTES;
 
+    private static final int GAINED = -1;
+
     private final RowLayout from;
     private final RowLayout to;
 
-    /** Null for the columns whose values are stored as before. */
+    /** For each column of the result, the index of the stored one, or {@link #GAINED}. */
+    private final int[] sources;
+    /** By stored column. Null for those whose values are stored as before. */
     private final @Nullable Rescaler[] rescalers;
 
     private final ColumnDecoder[] decoders;
@@ -29,10 +33,14 @@ final class RowsWidener {
     RowsWidener(Schema stored, Schema wide) {
         from = new RowLayout(stored);
         to = new RowLayout(wide);
+        sources = wide.columns().stream()
+                .mapToInt(column ->
+                        stored.has(column.name()) ? stored.column(column.name()).index() : GAINED)
+                .toArray();
         rescalers = new Rescaler[stored.columns().size()];
         decoders = new ColumnDecoder[rescalers.length];
         for (Column was : stored.columns()) {
-            ColumnType now = wide.columns().get(was.index()).type();
+            ColumnType now = wide.column(was.name()).type();
             if (now.family() == ColumnType.Family.DECIMAL && !now.equals(was.type())) {
                 rescalers[was.index()] = new Rescaler(was, now);
             }
@@ -56,7 +64,7 @@ final class RowsWidener {
         long rows = entry.rowCount();
         return entry.bytes()
                 + Long.BYTES
-                + (entry.isPacked() ? 2L * rescalers.length * (RUN_BYTES + rows * Long.BYTES) : rows * to.rowBytes());
+                + (entry.isPacked() ? 2L * sources.length * (RUN_BYTES + rows * Long.BYTES) : rows * to.rowBytes());
     }
 
     /** Writes the wider entry at an address, and returns its length. */
@@ -82,10 +90,14 @@ final class RowsWidener {
         long limit = PackedRows.columnsEnd(entry);
         long column = PackedRows.columns(entry);
         long target = copy(entry.rows(), column, address);
-        for (int i = 0; i < rescalers.length; i++) {
-            ColumnDecoder decoder = decoders[i];
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] == GAINED) {
+                target = writeNulls(to.schema().columns().get(i).type(), to.field(i), rows, target);
+                continue;
+            }
+            ColumnDecoder decoder = decoders[sources[i]];
             long end = decoder.wrap(column, rows, limit);
-            Rescaler rescaler = rescalers[i];
+            Rescaler rescaler = rescalers[sources[i]];
             if (rescaler == null) {
                 target = copy(column, end, target);
             } else {
@@ -104,6 +116,21 @@ final class RowsWidener {
         return target;
     }
 
+    /** Null texts are written as inline ones of no length, since no id is theirs. */
+    private long writeNulls(ColumnType type, RowField field, int rows, long address) {
+        boolean isText = type.family() == ColumnType.Family.TEXT;
+        Memory.putByte(address, (byte) (PackedRows.NULLS_FLAG | (isText ? PackedRows.INLINE_TEXT_FLAG : 0)));
+        long at = address + 1;
+        for (int i = 0; i < PackedRows.nullBytes(rows); i++) {
+            Memory.putByte(at++, (byte) -1);
+        }
+        // A run of zeros is a header of zeros, and so is the length of no text.
+        int zeros = PackedWords.HEADER_BYTES
+                + (isText ? Integer.BYTES : field.bytes() > Long.BYTES ? PackedWords.HEADER_BYTES : 0);
+        Memory.zero(at, zeros);
+        return at + zeros;
+    }
+
     private long pack(long[] words, int rows, long address) {
         packer.measure(words, rows);
         return packer.write(words, rows, address);
@@ -116,9 +143,12 @@ final class RowsWidener {
         for (long row = 0; row < entry.rowCount(); row++) {
             long source = entry.rows() + row * from.rowBytes();
             long target = address + row * to.rowBytes();
-            for (int i = 0; i < rescalers.length; i++) {
-                RowField field = from.field(i);
-                Rescaler rescaler = rescalers[i];
+            for (int i = 0; i < sources.length; i++) {
+                if (sources[i] == GAINED) {
+                    continue;
+                }
+                RowField field = from.field(sources[i]);
+                Rescaler rescaler = rescalers[sources[i]];
                 if (field.isPresent(source) && rescaler == null) {
                     Memory.copy(source + field.offset(), target + to.field(i).offset(), field.bytes());
                     to.field(i).markPresent(target);

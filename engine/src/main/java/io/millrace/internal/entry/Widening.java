@@ -9,14 +9,15 @@ import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the entries that were journaled before columns were widened as if they had always been wide. Each file's head has the types of its
+ * Shows the entries from before a source gained or widened columns as if it had always had those. Each file's head has the types of its
  * own entries, and no file is ever rewritten. One thread uses it.
  */
 public final class Widening implements PayloadRewriter {
@@ -37,18 +38,18 @@ public final class Widening implements PayloadRewriter {
         this.schemas = schemas;
     }
 
-    /** Opens a cursor whose sources have the columns of the journal's newest file, or else those wanted, where these widen them. */
+    /** Opens a cursor whose sources have the columns of the journal's newest file, or else those wanted, where these {@linkplain #holds hold} them. */
     public static JournalCursor open(Path journalDir, Map<String, Schema> wanted) {
         JournaledParameters parameters;
         Map<String, Schema> schemas;
         try (JournalCursor newest = JournalCursor.open(journalDir)) {
             newest.seekFileAt(Long.MAX_VALUE);
             JournalCatalog catalog = JournalCatalog.decode(newest.preamble());
-            schemas = new HashMap<>(catalog.schemas());
+            schemas = new LinkedHashMap<>(catalog.schemas());
             parameters = catalog.parameters();
         }
         schemas.replaceAll((name, stored) ->
-                wanted.containsKey(name) && widens(wanted.get(name), stored) ? wanted.get(name) : stored);
+                wanted.containsKey(name) && holds(wanted.get(name), stored) ? wanted.get(name) : stored);
         JournalCursor cursor = JournalCursor.open(journalDir);
         try {
             cursor.showThrough(new Widening(schemas, parameters));
@@ -59,19 +60,36 @@ public final class Widening implements PayloadRewriter {
         }
     }
 
-    /** Whether a schema has the columns of a stored one, each with the same type or a wider one. */
+    /** Whether a schema has just the columns of a stored one, each with the same type or a wider one. */
     public static boolean widens(Schema schema, Schema stored) {
-        return schema.columns().size() == stored.columns().size()
+        return schema.columns().size() == stored.columns().size() && holds(schema, stored);
+    }
+
+    /** Like {@link #widens}, but the schema may have more columns among those. */
+    public static boolean holds(Schema schema, Schema stored) {
+        List<Column> kept = schema.columns().stream()
+                .filter(column -> stored.has(column.name()))
+                .toList();
+        return kept.size() == stored.columns().size()
                 && stored.columns().stream().allMatch(was -> {
-                    Column now = schema.columns().get(was.index());
+                    Column now = kept.get(was.index());
                     return now.name().equals(was.name()) && now.type().widens(was.type());
                 });
     }
 
+    /** Gives a catalog's sources these columns, and adds the sources that it lacks, in order. */
+    public static JournalCatalog adapt(JournalCatalog catalog, Map<String, Schema> schemas) {
+        catalog.retype(schemas);
+        Set<String> known = catalog.schemas().keySet();
+        schemas.keySet().stream()
+                .filter(name -> !known.contains(name))
+                .forEach(name -> catalog.addSource(name, schemas.get(name)));
+        return catalog;
+    }
+
     @Override
     public byte[] preamble(byte[] stored) {
-        JournalCatalog catalog = JournalCatalog.decode(stored);
-        catalog.retype(schemas);
+        JournalCatalog catalog = adapt(JournalCatalog.decode(stored), schemas);
         catalog.parameters().assumeFirstOf(parameters);
         return catalog.encode();
     }
@@ -81,7 +99,7 @@ public final class Widening implements PayloadRewriter {
         wideners.clear();
         JournalCatalog.decode(storedPreamble).schemas().forEach((name, stored) -> {
             Schema wide = schemas.getOrDefault(name, stored);
-            if (!widens(wide, stored)) {
+            if (!holds(wide, stored)) {
                 throw new MillraceException(
                         "The columns of '" + name + "' were widened while the journal was being read. Read it again.");
             }

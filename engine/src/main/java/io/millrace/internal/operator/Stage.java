@@ -44,7 +44,7 @@ public final class Stage implements AutoCloseable {
     private final Map<Node, CacheGroup> caches = new LinkedHashMap<>();
     private final BatchRounds rounds;
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
-    private final List<OriginCounter> origins = new ArrayList<>();
+
     private final List<Runnable> spills = new ArrayList<>();
     private final List<Runnable> whenShort = new ArrayList<>();
     private final List<Runnable> whenSaved = new ArrayList<>();
@@ -63,28 +63,22 @@ public final class Stage implements AutoCloseable {
     /** A table, under a name that is the same on every worker, with the name of the job's part that owns it. */
     public record Table(String name, String part, SlotTable slots) {}
 
-    private Stage(String name, String orderName, int worker, int workers, StateSpace space, BatchRounds rounds) {
+    private Stage(String name, int worker, int workers, StateSpace space, BatchRounds rounds) {
         this.name = name;
         this.rounds = rounds;
         this.worker = worker;
         this.workers = workers;
         this.budget = space.budget();
         this.tier = space.tier();
-        // Origins go on rising after a restart, so that new ones follow the restored ones.
-        scalars.put(orderName, ScalarState.of(this::lastOrigin, saved -> origins.forEach(each -> each.last = saved)));
-    }
-
-    private long lastOrigin() {
-        return origins.stream().mapToLong(each -> each.last).max().orElse(0);
     }
 
     public static Stage ofWorker(int worker, int workers, StateSpace space, BatchRounds rounds) {
-        return new Stage(Integer.toString(worker), "order of workers", worker, workers, space, rounds);
+        return new Stage(Integer.toString(worker), worker, workers, space, rounds);
     }
 
     /** The collector has every key, so it is worker 0 of 1. */
     public static Stage ofCollector(StateSpace space, BatchRounds rounds) {
-        return new Stage(COLLECTOR, "order of collector", 0, 1, space, rounds);
+        return new Stage(COLLECTOR, 0, 1, space, rounds);
     }
 
     /** The name that distinguishes this stage from the engine's others in the names of files. */
@@ -166,9 +160,16 @@ public final class Stage implements AutoCloseable {
         return rounds;
     }
 
-    public OriginCounter newOrigins() {
-        origins.add(new OriginCounter());
-        return origins.get(origins.size() - 1);
+    /** A node's origins go on after a restart as they would have without, so state that an upgrade rebuilds has the same ones. */
+    public OriginCounter newOrigins(Node node) {
+        OriginCounter origins = new OriginCounter();
+        scalars.put(originsOf(node.toString()), ScalarState.of(() -> origins.last, saved -> origins.last = saved));
+        return origins;
+    }
+
+    /** The name among the {@link #scalars} of a part's last origin. */
+    public static String originsOf(String part) {
+        return "origins of " + part;
     }
 
     /** The most bytes that one buffer, or one part of a cache, may take in front of an operator's tables. */

@@ -47,6 +47,24 @@ public record Identity(String kind, Map<String, Object> properties) {
         return new Identity(kind, more);
     }
 
+    /** Without one of its own properties. Those of the identities within it stay. */
+    public Identity without(String name) {
+        Map<String, Object> fewer = new TreeMap<>(properties);
+        fewer.remove(name);
+        return new Identity(kind, fewer);
+    }
+
+    /** A property that is an identity. If it is left out, the result has no kind and no properties. */
+    public Identity child(String name) {
+        return (Identity) properties.getOrDefault(name, of(""));
+    }
+
+    /** The items of a property that is a list. */
+    public <T> List<T> list(String name, Class<T> type) {
+        return ((List<?>) properties.getOrDefault(name, List.of()))
+                .stream().map(type::cast).toList();
+    }
+
     public Identity withSpan(String name, long nanos) {
         return with(name, Duration.ofNanos(nanos));
     }

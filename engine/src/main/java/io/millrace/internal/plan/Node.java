@@ -4,6 +4,7 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** One step of a plan. Nodes are equal only to themselves. */
 public final class Node {
@@ -69,6 +70,29 @@ public final class Node {
         return inputs.get(0);
     }
 
+    /** Whether it is a source, a stateful operator or a sink, which are what a checkpoint knows of a job. */
+    public boolean isPart() {
+        return operation.identity() != null;
+    }
+
+    /** The nearest {@linkplain #isPart part} at or before this node. */
+    public Node nearestPart() {
+        return isPart() ? this : input().nearestPart();
+    }
+
+    /** The nearest part before each input. */
+    public List<Node> inputParts() {
+        return inputs.stream().map(Node::nearestPart).toList();
+    }
+
+    /** The steps from the {@linkplain #nearestPart nearest part} up to this node, in the order in which rows pass them. */
+    public List<Node> statelessSteps() {
+        return isPart()
+                ? List.of()
+                : Stream.concat(input().statelessSteps().stream(), Stream.of(this))
+                        .toList();
+    }
+
     /** The form of the rows that it gives. */
     public RowLayout layout() {
         return layout;
@@ -113,6 +137,11 @@ public final class Node {
 
         public String quote(String name) {
             return word() + " '" + name + "'";
+        }
+
+        /** The name in what {@link #quote} gave. */
+        public static String unquote(String quoted) {
+            return quoted.substring(quoted.indexOf('\'') + 1, quoted.length() - 1);
         }
 
         static Role of(Operation operation) {

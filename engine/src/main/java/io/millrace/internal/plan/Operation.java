@@ -4,6 +4,7 @@ import io.millrace.extension.Reject;
 import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.extension.Sink;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
@@ -114,6 +115,14 @@ public sealed interface Operation {
 
         /** How watermarks that make no row late bear on its results, side outputs included, as this node. */
         WatermarkEffect watermarkEffect(Node node);
+
+        /**
+         * The last event time at which its results can depend on input up to a time, or {@link Nanos#END} if they may for ever. Later
+         * results are right even if that input is missing.
+         */
+        default long remembersUntil(long inputTime) {
+            return Nanos.END;
+        }
 
         /** Whether it keeps less if watermarks come before the end. */
         default boolean freesStateAtWatermarks() {

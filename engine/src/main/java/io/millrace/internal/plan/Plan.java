@@ -4,14 +4,18 @@ import io.millrace.internal.parameter.DeclaredParameters;
 import io.millrace.internal.parameter.ParameterReader;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The nodes of a pipeline, each after its inputs. One thread builds it; an engine takes a {@link #copy}. */
 public final class Plan {
@@ -20,11 +24,15 @@ public final class Plan {
     private final List<Node> nodes = new ArrayList<>();
     private final Map<Node, Node> substitutes = new HashMap<>();
     private final DeclaredParameters parameters = new DeclaredParameters();
+    private final Set<String> generatedNames = new HashSet<>();
+    /** By operation, so that the copies of a node have its fingerprint. */
+    private final IdentityHashMap<Operation, String> fingerprints = new IdentityHashMap<>();
+
+    private @Nullable UpgradeRequest upgrade;
 
     /** Leaves out the steps without state whose only use was to have a {@linkplain #substitute substitute}. */
     public Plan copy() {
-        Plan copy = new Plan();
-        copy.parameters.copyFrom(parameters);
+        Plan copy = withoutNodes();
         Set<Node> read = new HashSet<>();
         for (int i = nodes.size() - 1; i >= 0; i--) {
             Node node = nodes.get(i);
@@ -39,6 +47,53 @@ public final class Plan {
         }
         Collections.reverse(copy.nodes);
         return copy;
+    }
+
+    /** The plan of some of its nodes, and all that is upstream of them. */
+    public Plan upstreamOf(Collection<Node> last) {
+        Set<Node> wanted = new HashSet<>(last);
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            if (wanted.contains(nodes.get(i))) {
+                wanted.addAll(nodes.get(i).inputs());
+            }
+        }
+        Plan part = withoutNodes();
+        nodes.stream().filter(wanted::contains).forEach(part.nodes::add);
+        return part;
+    }
+
+    private Plan withoutNodes() {
+        Plan empty = new Plan();
+        empty.parameters.copyFrom(parameters);
+        empty.generatedNames.addAll(generatedNames);
+        empty.fingerprints.putAll(fingerprints);
+        empty.upgrade = upgrade;
+        return empty;
+    }
+
+    /** A copy that may take over the directory of another job. */
+    public Plan upgrading(UpgradeRequest request) {
+        Plan copy = copy();
+        copy.upgrade = request;
+        return copy;
+    }
+
+    public Optional<UpgradeRequest> upgrade() {
+        return Optional.ofNullable(upgrade);
+    }
+
+    /** Notes a text that stands for a step's code, or for where a sink writes. */
+    public void fingerprint(Node node, String text) {
+        fingerprints.put(node.operation(), text);
+    }
+
+    public @Nullable String fingerprintOf(Node node) {
+        return fingerprints.get(node.operation());
+    }
+
+    /** Whether a node's name is from {@link #freeName}, and so changes when other steps come or go. */
+    public boolean hasGeneratedName(Node node) {
+        return node.role() == Node.Role.OPERATOR && generatedNames.contains(node.name());
     }
 
     /** The node that gives another's rows in a different form. It is made once, however many read it. */
@@ -81,6 +136,7 @@ public final class Plan {
         for (int n = 2; isTaken(Node.Role.OPERATOR, name); n++) {
             name = kind + "-" + n;
         }
+        generatedNames.add(name);
         return name;
     }
 

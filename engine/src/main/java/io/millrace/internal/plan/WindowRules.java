@@ -1,5 +1,7 @@
 package io.millrace.internal.plan;
 
+import io.millrace.internal.time.Grid;
+import io.millrace.internal.time.Nanos;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +111,21 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules
                 .withSpan("early_interval", early.intervalNanos(), 0)
                 .with("early_rows", early.rows() == 0 ? null : early.rows())
                 .with("fill", fill);
+    }
+
+    /** As {@link Operation.Keyed#remembersUntil}. A result's time is its window's last instant. */
+    public long remembersUntil(long inputTime) {
+        if (onProcessingTime || fill) {
+            return Nanos.END;
+        } else if (spec instanceof WindowSpec.Sliding sliding) {
+            return Nanos.plus(inputTime, sliding.sizeNanos() - 1);
+        }
+        WindowSpec whole = spec instanceof WindowSpec.Cumulative cumulative ? cumulative.periods() : spec;
+        if (whole instanceof WindowSpec.Tumbling tumbling) {
+            Grid grid = tumbling.grid();
+            return grid.start(inputTime) > inputTime ? inputTime : grid.end(inputTime) - 1;
+        }
+        return Nanos.END;
     }
 
     /** How long a window's state lasts, in words. */

@@ -1,27 +1,27 @@
 package io.millrace.internal.recovery;
 
-import io.millrace.error.JobChangedException;
 import io.millrace.internal.checkpoint.Inventory;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.plan.Plan;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the active run's newest checkpoint for a standby, and whether the standby's job can follow it. One thread at a time uses it. */
 public final class CheckpointWatch {
     private final RunDirectory directory;
     private final JobCompatibility compatibility;
-    private final boolean mayUpgrade;
+
     private List<Long> ids = List.of();
     private @Nullable Manifest newest;
-    private boolean hasSeenOwnJob;
+    /** How many upgrades the stored job had been through when it was this one. */
+    private OptionalLong ownUpgrades = OptionalLong.empty();
 
-    public CheckpointWatch(Plan plan, RunDirectory directory, boolean onRocksDb, boolean mayUpgrade) {
+    public CheckpointWatch(Plan plan, RunDirectory directory, boolean onRocksDb) {
         this.directory = directory;
         this.compatibility = new JobCompatibility(plan, onRocksDb);
-        this.mayUpgrade = mayUpgrade;
     }
 
     /** Whether checkpoints have come or gone since the last {@link #look}. */
@@ -44,16 +44,14 @@ public final class CheckpointWatch {
     }
 
     private boolean suits(Manifest manifest) {
-        try {
-            compatibility.checkCheckpoint(manifest, directory);
-        } catch (JobChangedException e) {
-            if (mayUpgrade && !hasSeenOwnJob) {
-                return false;
-            }
-            throw e;
+        long upgrades = manifest.job().upgrades();
+        if (ownUpgrades.isPresent() && ownUpgrades.getAsLong() != upgrades) {
+            throw JobCompatibility.upgradedMeanwhile(directory.path());
         }
-        boolean isSame = !compatibility.isWidened(manifest);
-        hasSeenOwnJob |= isSame;
+        boolean isSame = compatibility.check(manifest, directory, warning -> {}).isEmpty();
+        if (isSame) {
+            ownUpgrades = OptionalLong.of(upgrades);
+        }
         return isSame;
     }
 

@@ -2,6 +2,7 @@ package io.millrace.internal.recovery;
 
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
@@ -9,6 +10,7 @@ import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.sequencer.SignalSender;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,17 @@ public interface Launcher {
      * @param mayRetract which sinks, by name, may replace what they hold beyond those
      */
     void openSinks(@Nullable Manifest outputs, Predicate<String> mayRetract);
+
+    /**
+     * Has some work launch a second run, with the same settings and failure, and stops that afterwards. No one is told of its warnings or
+     * its metrics.
+     *
+     * @param scratch where its RocksDB works
+     */
+    void runAside(Plan part, RunDirectory scratch, Consumer<Launcher> work);
+
+    /** The budget for state. */
+    long memoryBytes();
 
     /** There is one from the launch on. */
     Sequencer sequencer();

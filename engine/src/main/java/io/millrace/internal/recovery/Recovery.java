@@ -24,8 +24,9 @@ import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.TornTail;
 import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.metrics.RunStatus;
-import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.Snapshots;
+import io.millrace.internal.upgrade.Upgrade;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +50,7 @@ public final class Recovery implements AutoCloseable {
     private final DurabilitySettings durability;
     private final JobCompatibility compatibility;
 
+    private final UpgradeFolder upgradeFolder;
     private final DirectoryLock lock;
     private @Nullable Manifest restored;
     private @Nullable JournalWriter journal;
@@ -66,6 +68,7 @@ public final class Recovery implements AutoCloseable {
         this.durability = durability;
         this.compatibility = new JobCompatibility(run.plan(), onRocksDb);
 
+        this.upgradeFolder = UpgradeFolder.in(directory, durability.snapshotDisk());
         this.lock = lock;
     }
 
@@ -73,11 +76,10 @@ public final class Recovery implements AutoCloseable {
     public void start(Consumer<Checkpointer> owner) {
         run.failure().inputIsJournaled();
         List<Manifest> manifests = readManifests();
-        if (!manifests.isEmpty()) {
-            compatibility.checkCheckpoint(manifests.get(0), directory);
-        }
-        ProvisionalEnd.takeBack(directory, lock, durability.disk());
         manifests.removeIf(Manifest::isProvisional);
+        Upgrade upgrade = upgradeFrom(manifests);
+        upgradeFolder.deleteState();
+        ProvisionalEnd.takeBack(directory, lock, durability.disk());
         // Only the newest manifest says how far the journal was forced. Without it, no damage counts as a torn tail.
         Optional<Long> newestId = directory.checkpointIds().stream().findFirst();
         if (JournalCursor.exists(directory.journal())
@@ -90,8 +92,11 @@ public final class Recovery implements AutoCloseable {
                     });
         }
         // Power loss before the first checkpoint can leave a journal that is all torn tail.
-        Stages stages = JournalCursor.exists(directory.journal()) ? resume(manifests) : begin();
+        Stages stages = JournalCursor.exists(directory.journal()) ? resume(manifests, upgrade) : begin();
         owner.accept(goOn(stages));
+        if (upgrade != null) {
+            upgradeFolder.delete();
+        }
         markRecovered();
     }
 
@@ -133,6 +138,30 @@ public final class Recovery implements AutoCloseable {
         BootMark.set(directory);
     }
 
+    /** The upgrade from the newest checkpoint that has the state which it keeps, or null if none is needed. Throws if the job is refused. */
+    private @Nullable Upgrade upgradeFrom(List<Manifest> manifests) {
+        if (manifests.isEmpty() || !JournalCursor.exists(directory.journal())) {
+            return null;
+        }
+        for (Manifest manifest : manifests) {
+            Upgrade upgrade =
+                    compatibility.check(manifest, directory, run::warn).orElse(null);
+            if (manifest.job().upgrades() != manifests.get(0).job().upgrades()) {
+                break;
+            }
+            try {
+                if (upgrade != null && upgrade.keepsState()) {
+                    manifest.files().forEach(Snapshots::verify);
+                }
+                return upgrade;
+            } catch (SnapshotException e) {
+                passOver(manifest.id(), e.getMessage());
+            }
+        }
+        String text = "There is no sound checkpoint in {}, so {} has no state to keep. Run the job as it was first.";
+        throw damaged(directory.checkpoints(), text, Setting.UPGRADE);
+    }
+
     private Stages begin() {
         if (!directory.checkpointIds().isEmpty()) {
             String text =
@@ -168,11 +197,11 @@ public final class Recovery implements AutoCloseable {
         return StartPoint.ofOrigin(Savepoints.write(manifest, directory.origin(), durability.snapshotDisk()));
     }
 
-    private Stages resume(List<Manifest> manifests) {
+    private Stages resume(List<Manifest> manifests, @Nullable Upgrade upgrade) {
         run.status().enter(RunStatus.Phase.RECOVERING);
         // A full disk refuses the writer, so retention frees what it can first. As in a running engine, that takes two
-        // checkpoints.
-        if (manifests.size() > 1 && !durability.retention().equals(PruneLimits.ALL)) {
+        // checkpoints. An upgrade has counted on the journal as it is.
+        if (upgrade == null && manifests.size() > 1 && !durability.retention().equals(PruneLimits.ALL)) {
             try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
                 durability.retention().prune(directory, cursor.journalId(), durability.disk());
             }
@@ -185,14 +214,16 @@ public final class Recovery implements AutoCloseable {
                 Widening.open(directory.journal(), run.plan().sourceSchemas())) {
             Manifest newest = manifests.isEmpty() ? null : manifests.get(0);
             Stages stages;
-            if (newest != null && compatibility.isWidened(newest)) {
-                stages = rebuild(newest, cursor, writer);
+            if (upgrade != null) {
+                requireOf(cursor, upgrade.checkpoint());
+                stages = new Upgrader(run, directory, upgradeFolder, upgrade)
+                        .launch(mayRetract(newest, upgrade.checkpoint().sequence(), writer));
             } else {
-                manifests.removeIf(compatibility::isWidened);
+                removeSuperseded(manifests);
                 stages = restore(manifests, cursor);
                 run.launch(stages, restored, mayRetract(newest, stages.start().sequence(), writer));
-                cursor.seek(stages.start().sequence() + 1);
             }
+            cursor.seek(stages.start().sequence() + 1);
             run.sequencer().replayWhile(cursor, entry -> true);
             return stages;
         }
@@ -209,20 +240,19 @@ public final class Recovery implements AutoCloseable {
         return sink -> newest.sinkPosition(sink).length == 0;
     }
 
-    /** Makes a checkpoint's state anew with wider columns, and leaves the cursor there. The sinks have those results already. */
-    private Stages rebuild(Manifest narrow, JournalCursor cursor, JournalWriter writer) {
-        requireOf(cursor, narrow);
-        Stages stages = run.stagesAt(StartPoint.empty(JournalCatalog.decode(cursor.preamble())));
-        for (SinkOperator<?> sink : stages.sinks()) {
-            sink.countFrom(narrow.counts());
-            sink.mute(true);
+    /** A kill just after an upgrade leaves the old job's checkpoints, to which no start may fall back. */
+    private void removeSuperseded(List<Manifest> manifests) {
+        for (Manifest older : manifests.stream().skip(1).toList()) {
+            if (compatibility.isSuperseded(older, manifests.get(0))) {
+                manifests.remove(older);
+                try {
+                    durability.disk().delete(directory.manifest(older.id()));
+                } catch (IOException e) {
+                    throw new MillraceException(
+                            "Cannot remove a checkpoint of the old job in " + directory.path() + ": " + e, e);
+                }
+            }
         }
-        run.launch(stages, narrow, mayRetract(narrow, narrow.sequence(), writer));
-        run.sequencer().replayWhile(cursor, entry -> entry.sequence() <= narrow.sequence());
-        run.signals().drain();
-        stages.sinks().forEach(sink -> sink.mute(false));
-        cursor.seek(narrow.sequence() + 1);
-        return stages;
     }
 
     private void requireOf(JournalCursor cursor, Manifest manifest) {
@@ -266,19 +296,29 @@ public final class Recovery implements AutoCloseable {
                             + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.";
             throw damaged(directory.checkpoints(), text, firstSequence);
         }
-        return run.stagesAt(beginning(cursor));
+        return run.stagesAt(beginning(cursor, manifests.isEmpty() ? null : manifests.get(0)));
     }
 
-    private StartPoint beginning(JournalCursor cursor) {
+    /** The job has been found to be that of the newest manifest, if one can be read. */
+    private StartPoint beginning(JournalCursor cursor, @Nullable Manifest newest) {
         JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
+            if (newest != null && newest.job().upgrades() != origin.job().upgrades()) {
+                String text =
+                        "There is no sound checkpoint in {}, and the job has been upgraded since the savepoint {}. Restore the directory from a copy.";
+                throw damaged(directory.checkpoints(), text, directory.origin());
+            }
             compatibility.checkSavepoint(origin, directory.origin());
             return StartPoint.ofOrigin(origin);
         }
+        if (newest != null) {
+            JournalCatalog all = Widening.adapt(catalog, newest.decodeCatalog().schemas());
+            return new StartPoint(all, 0, Long.MIN_VALUE, newest.blank(newest.job(), List.of()));
+        }
         Set<String> sources = catalog.schemas().keySet();
         if (!run.plan().sourceSchemas().keySet().containsAll(sources)) {
-            throw JobCompatibility.changed("", directory.path(), List.of("its sources were " + sources));
+            throw JobCompatibility.changed(directory.path(), List.of("its sources were " + sources));
         }
         return StartPoint.empty(catalog);
     }

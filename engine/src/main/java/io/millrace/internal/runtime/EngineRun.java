@@ -44,6 +44,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -66,9 +67,16 @@ public final class EngineRun implements Launcher {
     private @Nullable RunDirectory directory;
 
     EngineRun(Plan plan, RunSettings settings) {
+        this(
+                plan,
+                settings,
+                new FailureLatch(settings.memoryBytes(), settings.state().onRocksDb()));
+    }
+
+    private EngineRun(Plan plan, RunSettings settings, FailureLatch failure) {
         this.plan = plan.copy();
         this.settings = settings;
-        this.failure = new FailureLatch(settings.memoryBytes(), settings.state().onRocksDb());
+        this.failure = failure;
         this.status = new RunStatus(failure);
     }
 
@@ -138,6 +146,20 @@ public final class EngineRun implements Launcher {
         return run;
     }
 
+    @Override
+    public void runAside(Plan part, RunDirectory scratch, Consumer<Launcher> work) {
+        EngineRun side = new EngineRun(part, settings.unwatched(), failure);
+        side.workIn(scratch);
+        side.attempt(() -> work.accept(side));
+        side.release();
+        failure.check();
+    }
+
+    @Override
+    public long memoryBytes() {
+        return settings.memoryBytes();
+    }
+
     private void attempt(Runnable start) {
         try {
             start.run();
@@ -158,7 +180,7 @@ public final class EngineRun implements Launcher {
 
     /** Stored state is restored where it was kept. Only a replay may have asked for the other place. */
     private StateSpace spaceFor(@Nullable Manifest state) {
-        if (!(state == null ? settings.state().onRocksDb() : state.isOnRocksDb())) {
+        if (!(state == null || state.isBlank() ? settings.state().onRocksDb() : state.isOnRocksDb())) {
             return StateSpace.inMemory(settings.memoryBytes());
         }
         Path working = directory == null ? null : directory.working();

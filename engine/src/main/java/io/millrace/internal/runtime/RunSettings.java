@@ -19,4 +19,18 @@ public record RunSettings(
         LongSupplier clock,
         TickSettings ticking,
         DurabilitySettings durability,
-        Consumer<Gauges> watcher) {}
+        Consumer<Gauges> watcher) {
+    /** The same, for a run whose warnings and metrics go nowhere. */
+    RunSettings unwatched() {
+        DispatchSettings silent = new DispatchSettings(
+                dispatch.workers(),
+                dispatch.collectorThread(),
+                dispatch.cpus(),
+                dispatch.idleMode(),
+                dispatch.ringEntries(),
+                dispatch.queueBatches(),
+                dispatch.stopwatch(),
+                warning -> {});
+        return new RunSettings(silent, memoryBytes, state, clock, ticking, durability, gauges -> {});
+    }
+}

@@ -63,7 +63,7 @@ public final class StandbyRun implements AutoCloseable {
         this.settings = settings;
         this.directory = new RunDirectory(directory);
         checkpoints =
-                new CheckpointWatch(this.plan, this.directory, settings.state().onRocksDb(), false);
+                new CheckpointWatch(this.plan, this.directory, settings.state().onRocksDb());
         thread.setDaemon(true);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.JournalCatalog;
@@ -14,9 +15,11 @@ import io.millrace.internal.operator.SetAsideLog;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.sink.SinkInput;
 import io.millrace.internal.operator.sink.SinkOperator;
+import io.millrace.internal.operator.sink.WithholdingInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +43,7 @@ public final class CollectorStage {
 
     private record RejectRoute(int rowBytes, Counter rejected, SetAsideLog log, List<SinkOperator<Reject>> sinks) {}
 
-    public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
+    public CollectorStage(Plan plan, JobIdentity stored, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
         beganFinished = catalog.isFinished();
         this.stage = stage;
@@ -53,9 +56,9 @@ public final class CollectorStage {
                 rejectsBySource.put(
                         source, new RejectRoute(node.layout().rowBytes(), rejected, log, new ArrayList<>()));
             } else if (node.operation() instanceof Operation.Write.Rows write) {
-                builder.put(node, new SinkInput(node.layout(), addSink(node, write.sink())));
+                putSink(node, stored, new SinkInput(node.layout(), addSink(node, write.sink())));
             } else if (node.operation() instanceof Operation.Write.Batches write) {
-                builder.put(node, SinkInput.ofBatches(node.layout(), addSink(node, write.sink())));
+                putSink(node, stored, SinkInput.ofBatches(node.layout(), addSink(node, write.sink())));
             } else if (node.operation() instanceof Operation.WriteRejects write) {
                 SinkOperator<Reject> sink = addSink(node, write.sink());
                 for (Node input : node.inputs()) {
@@ -64,6 +67,15 @@ public final class CollectorStage {
                 }
             }
         }
+    }
+
+    private void putSink(Node node, JobIdentity stored, OperatorInput input) {
+        long lastWithheld = stored.withheldUntil(node);
+        builder.put(
+                node,
+                lastWithheld == Nanos.BEGINNING
+                        ? input
+                        : new WithholdingInput(stage, node.schema(), lastWithheld, input));
     }
 
     private <T> SinkOperator<T> addSink(Node node, Sink<T> sink) {

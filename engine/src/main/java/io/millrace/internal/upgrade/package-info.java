@@ -1,4 +1,4 @@
-/** Reads the state and the job that an earlier version stored in another form. */
+/** Decides what a changed job keeps of a stored one, what it rebuilds from the journal, and what it must withhold. */
 @NullMarked
 package io.millrace.internal.upgrade;
 

@@ -13,6 +13,7 @@ import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.SideContent;
 import io.millrace.internal.plan.WatermarkEffect;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
@@ -207,5 +208,20 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     @Override
     public SideContent contentOf(Plan.Output side) {
         return SideContent.LATE_ROWS;
+    }
+
+    /** A row can change what becomes of those within reach, and their results may take the time of a partner or of an offset beyond that. */
+    @Override
+    public long remembersUntil(long inputTime) {
+        if (rule instanceof JoinRule.Pairs pairs
+                && Math.max(-pairs.lowNanos(), pairs.highNanos()) < Long.MAX_VALUE / 2) {
+            long reach = Math.max(Math.abs(pairs.lowNanos()), Math.abs(pairs.highNanos()));
+            return Nanos.plus(inputTime, Nanos.plus(reach, reach));
+        } else if (rule instanceof JoinRule.AsOf asOf && asOf.toleranceNanos() != Long.MAX_VALUE) {
+            long offset =
+                    asOf.offsetsNanos().stream().mapToLong(Math::abs).max().orElseThrow();
+            return Nanos.plus(Nanos.plus(inputTime, asOf.toleranceNanos()), Nanos.plus(offset, offset));
+        }
+        return Nanos.END;
     }
 }

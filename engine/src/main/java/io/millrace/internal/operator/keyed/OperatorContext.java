@@ -63,7 +63,7 @@ public final class OperatorContext {
                             name, outputs.add(new RowLayout(schema), next.apply(Plan.Output.side(name)), null)));
         }
         sidesNeedWatermarks = sides.values().stream().anyMatch(OperatorOutput::needsWatermarks);
-        origins = stage.newOrigins();
+        origins = stage.newOrigins(node);
         caches = stage.caches(node);
     }
 

@@ -4,12 +4,12 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.WordTotals;
 import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.legacy.Version1Frames;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
-import io.millrace.internal.upgrade.Version1Frames;
 
 /**
  * Aggregates of a frame that slides, by rows or by time, in an amortised constant number of merges a row.

@@ -13,6 +13,7 @@ import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.WatermarkEffect;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
@@ -31,6 +32,8 @@ public final class RollingOperation implements RowOperation {
     private final @Nullable Expiry ttl;
     private final List<Part> parts = new ArrayList<>();
     private final boolean allFreeThemselves;
+    /** The longest frame of time. */
+    private final long spanNanos;
 
     /** The rolling columns alone. */
     final Schema added;
@@ -61,6 +64,10 @@ public final class RollingOperation implements RowOperation {
             }
         });
         allFreeThemselves = parts.isEmpty() && frames.keySet().stream().allMatch(RollingFrame.Time.class::isInstance);
+        spanNanos = frames.keySet().stream()
+                .mapToLong(frame -> frame instanceof RollingFrame.Time time ? time.spanNanos() : 0)
+                .max()
+                .orElse(0);
         ttl = allFreeThemselves ? null : input.ttl();
         frames.forEach((frame, specs) -> addFrame(frame, specs).forEachResult(types::put));
 
@@ -146,5 +153,10 @@ public final class RollingOperation implements RowOperation {
     @Override
     public WatermarkEffect watermarkEffect(Node node) {
         return WatermarkEffect.TIMING;
+    }
+
+    @Override
+    public long remembersUntil(long inputTime) {
+        return allFreeThemselves ? Nanos.plus(inputTime, spanNanos) : Nanos.END;
     }
 }

@@ -117,13 +117,17 @@ public final class SinkOperator<T> {
         return results.get() == checkpointed.getOrDefault(results.key(), 0L);
     }
 
-    /** Takes the count of results from a checkpoint whose state is not restored. */
-    public void countFrom(Map<String, Long> counts) {
-        results.add(counts.getOrDefault(results.key(), 0L));
+    /** Takes over a sink that an upgrade has opened, and that said it held this many results. {@link #open} then does nothing. */
+    public void adopt(long heldResults) {
+        held = heldResults;
+        open = true;
     }
 
     /** Called after the count of results has been restored. */
     public void open(byte[] position, boolean mayRetract) {
+        if (open) {
+            return;
+        }
         call(() -> {
             held = sink.open(new SinkPosition(results.get(), position, mayRetract));
             open = true;

@@ -185,6 +185,11 @@ public final class SourceLanes {
         least.restore(Arrays.copyOf(saved, mark), lanes.size() * SAVED_TIMES);
     }
 
+    /** The greatest time that a lane had believed, in what a source saved. */
+    public static long savedGreatest(List<Long> saved, int index) {
+        return saved.get(2 + index * SAVED_TIMES);
+    }
+
     /** A lane's watermark in what a source saved. */
     public static long savedWatermark(List<Long> saved, int index) {
         return saved.get(1 + index * SAVED_TIMES);

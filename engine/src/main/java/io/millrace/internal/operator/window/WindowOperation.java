@@ -138,6 +138,11 @@ public record WindowOperation(
     }
 
     @Override
+    public long remembersUntil(long inputTime) {
+        return rules.remembersUntil(inputTime);
+    }
+
+    @Override
     public boolean freesStateAtWatermarks() {
         return waitsForWatermark();
     }

@@ -52,6 +52,11 @@ public record WindowRowsOperation(List<String> key, WindowRules rules, Schema sc
     }
 
     @Override
+    public long remembersUntil(long inputTime) {
+        return rules.remembersUntil(inputTime);
+    }
+
+    @Override
     public boolean freesStateAtWatermarks() {
         return false;
     }

@@ -1,5 +1,6 @@
 package io.millrace.internal.state.rocksdb;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -104,6 +105,35 @@ final class RocksDatabase implements AutoCloseable {
         } catch (RocksDBException e) {
             throw TierException.in(path, e);
         }
+    }
+
+    /** Deletes the keys whose first four bytes are from one number up to another. */
+    void deletePrefixes(int from, int to) {
+        try {
+            db.deleteRange(unlogged, prefix(from), prefix(to));
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+    }
+
+    /** Copies the records whose keys begin with one number into another database, where they begin with another. */
+    void copyPrefix(int number, RocksDatabase target, int targetNumber) {
+        try (RocksIterator records = db.newIterator()) {
+            for (records.seek(prefix(number)); records.isValid(); records.next()) {
+                ByteBuffer key = ByteBuffer.wrap(records.key());
+                if (key.getInt(0) != number) {
+                    break;
+                }
+                target.put(key.putInt(0, targetNumber).array(), records.value());
+            }
+            records.status();
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+    }
+
+    private static byte[] prefix(int number) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(number).array();
     }
 
     /** Flushes the memtables, and links all files into a new directory. */

@@ -234,6 +234,10 @@ public final class RocksTier implements AutoCloseable {
         cuts.forceTermination();
     }
 
+    RocksDatabase database() {
+        return database;
+    }
+
     CacheLimits share() {
         return share;
     }

@@ -1,4 +1,4 @@
-package io.millrace.internal.upgrade;
+package io.millrace.internal.legacy;
 
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;

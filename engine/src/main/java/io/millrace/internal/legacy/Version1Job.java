@@ -1,4 +1,4 @@
-package io.millrace.internal.upgrade;
+package io.millrace.internal.legacy;
 
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Wording;
@@ -15,7 +15,7 @@ import java.util.Optional;
  */
 public final class Version1Job {
     private static final String SENTENCE = "version_1_sentence";
-    private static final Wording WORDING = new Wording("io.millrace.internal.upgrade.version1", Version1Job::spell);
+    private static final Wording WORDING = new Wording("io.millrace.internal.legacy.version1", Version1Job::spell);
     private static final long[] UNIT_NANOS = {
         86_400_000_000_000L, 3_600_000_000_000L, 60_000_000_000L, 1_000_000_000, 1_000_000, 1_000, 1
     };
