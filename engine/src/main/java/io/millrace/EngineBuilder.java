@@ -13,6 +13,7 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.UpgradeRequest;
 import io.millrace.internal.recovery.DurabilitySettings;
 import io.millrace.internal.recovery.PruneLimits;
+import io.millrace.internal.recovery.WarmUp;
 import io.millrace.internal.runtime.EngineRun;
 import io.millrace.internal.runtime.NativeLibraries;
 import io.millrace.internal.runtime.RunSettings;
@@ -24,6 +25,7 @@ import io.millrace.internal.time.Nanos;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -73,6 +75,7 @@ public final class EngineBuilder {
     private long checkpointEveryNanos = Duration.ofSeconds(10).toNanos();
     private PruneLimits retention = PruneLimits.ALL;
     private @Nullable Path savepoint;
+    private @Nullable WarmUp warmUp;
     private UnaryOperator<Plan> upgrade = plan -> plan;
     private @Nullable Backup backup;
     private Consumer<Diagnostic> warnings = warning -> System.getLogger("io.millrace")
@@ -133,6 +136,25 @@ public final class EngineBuilder {
      */
     public EngineBuilder savepoint(Path savepoint) {
         this.savepoint = savepoint;
+        return this;
+    }
+
+    /**
+     * Begins with the state that the journals of earlier runs give, such as those of the last days. {@link #start} first runs them as one input,
+     * and calls no sink. Their lanes and counts do not go on. A {@link #directory} keeps the state, and once it has a journal this is ignored.
+     *
+     * <p>What is muted is all that those rows give until event time stands where the last run left it; or, if its input had ended, at the newest
+     * row. Windows that are open then stay open, and the sinks get them whole.
+     *
+     * @param runDirectories oldest first, as for a {@linkplain #replay(List, ReplayRange) replay}
+     */
+    public EngineBuilder warmUp(List<Path> runDirectories) {
+        return warmUp(runDirectories, Instant.MIN);
+    }
+
+    /** Likewise, and event time then moves on to {@code until}. So windows that end by then are muted too, and older rows are late. */
+    public EngineBuilder warmUp(List<Path> runDirectories, Instant until) {
+        this.warmUp = new WarmUp(List.copyOf(runDirectories), Nanos.of(until));
         return this;
     }
 
@@ -431,6 +453,9 @@ public final class EngineBuilder {
             throw new IllegalArgumentException("RocksDB needs a memory budget of at least "
                     + (RocksTier.LEAST_BUDGET_BYTES >> 20) + " MiB, and this one is " + memoryBytes + " bytes.");
         }
+        if (savepoint != null && warmUp != null) {
+            throw new IllegalArgumentException("A run begins from a savepoint or from a warm-up. Leave one out.");
+        }
         if (collectorThread && workers == 0) {
             throw new IllegalArgumentException(
                     "A collector thread needs a worker to feed it. Use workers(1), or leave out collectorThread().");
@@ -460,6 +485,7 @@ public final class EngineBuilder {
                         checkpointEveryNanos,
                         retention,
                         savepoint,
+                        warmUp,
                         backup == null ? null : backup.address),
                 gauges -> watcher.accept(() -> MetricsSnapshot.of(gauges)));
     }

@@ -29,6 +29,9 @@ public class Setting {
     /** Lets a changed job take over its directory. */
     public static final Setting UPGRADE = new Setting("upgrade");
 
+    /** The earlier runs whose journals give a new one its first state. */
+    public static final Setting WARM_UP = new Setting("warm_up");
+
     /** How far a row may lag the newest. */
     public static final Setting OUT_OF_ORDER = new Setting("out_of_order");
 

@@ -64,6 +64,24 @@ public record Manifest(
         return files.stream().anyMatch(RocksFiles::isOne);
     }
 
+    /** The same with other lanes, in the catalog and in what the sources have saved. */
+    public Manifest withInputs(JournalCatalog other, Map<String, List<Long>> otherScalars) {
+        return new Manifest(
+                id,
+                journalId,
+                sequence,
+                clockNanos,
+                ByteBuffer.wrap(other.encode()),
+                encodedJob,
+                otherScalars,
+                counts,
+                sinkPositions,
+                slots,
+                files,
+                writtenBytes,
+                pauseNanos);
+    }
+
     public Manifest withFiles(List<SnapshotFile> other) {
         return copy(sequence, encodedJob, counts, sinkPositions, other);
     }

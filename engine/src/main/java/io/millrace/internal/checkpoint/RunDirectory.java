@@ -32,6 +32,11 @@ public record RunDirectory(Path path) {
         return path.resolve("origin");
     }
 
+    /** Where a warm-up works, until it has written the origin. */
+    public Path warmUp() {
+        return path.resolve("warm-up");
+    }
+
     Path bootMark() {
         return path.resolve("boot");
     }

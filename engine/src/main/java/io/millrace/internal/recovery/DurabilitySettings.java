@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param sync whether an entry is forced before its writer returns and its results follow
  * @param checkpointEveryNanos the time from one checkpoint's end to the next one's start; 0 for none by time
  * @param savepoint what a new directory begins from
+ * @param warmUp what a new run begins from instead
  * @param backup where a copy of the directory is kept
  */
 public record DurabilitySettings(
@@ -25,6 +26,7 @@ public record DurabilitySettings(
         long checkpointEveryNanos,
         PruneLimits retention,
         @Nullable Path savepoint,
+        @Nullable WarmUp warmUp,
         @Nullable BackupAddress backup) {
     /** Refuses, before anything is stored, a directory whose restore has not finished, or a backup that is another run's. */
     public void checkFor(Path directory) {

@@ -76,10 +76,6 @@ public final class Replay {
         this.range = range;
     }
 
-    public static void run(Launcher run, List<RunDirectory> directories, Range range) {
-        run(run, directories, range, IdleMode.SLEEP);
-    }
-
     /** Runs the journals of one or more directories, as one input. */
     public static void run(Launcher run, List<RunDirectory> directories, Range range, IdleMode idleMode) {
         run.failure().inputIsJournaled();

@@ -86,7 +86,7 @@ public final class EngineRun implements Launcher {
         EngineRun run = new EngineRun(plan, settings);
         run.attempt(() -> {
             if (directory == null) {
-                StartPoint start = StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()));
+                StartPoint start = WarmUpRun.inMemory(plan, settings, run.parts::push);
                 run.launch(run.stagesAt(start)).recovered();
             } else {
                 settings.durability().checkFor(directory);
@@ -125,7 +125,7 @@ public final class EngineRun implements Launcher {
         return this;
     }
 
-    /** Frees a standby's run, and tells no one of its figures or its failure. */
+    /** Frees a standby's or a warm-up's run, and tells no one of its figures or its failure. */
     void discard() {
         failure.record(new FailureLatch.Abandoned(), 0);
         release();
@@ -140,8 +140,11 @@ public final class EngineRun implements Launcher {
     public static EngineRun replay(Plan plan, RunSettings settings, List<Path> directories, Replay.Range range) {
         EngineRun run = new EngineRun(plan, settings);
         run.status.enter(RunStatus.Phase.REPLAYING);
-        run.attempt(() ->
-                Replay.run(run, directories.stream().map(RunDirectory::new).toList(), range));
+        run.attempt(() -> Replay.run(
+                run,
+                directories.stream().map(RunDirectory::new).toList(),
+                range,
+                settings.dispatch().idleMode()));
         run.close();
         return run;
     }
@@ -160,7 +163,7 @@ public final class EngineRun implements Launcher {
         return settings.memoryBytes();
     }
 
-    private void attempt(Runnable start) {
+    void attempt(Runnable start) {
         try {
             start.run();
         } catch (Throwable e) {
@@ -236,7 +239,9 @@ public final class EngineRun implements Launcher {
     }
 
     private void recover(RunDirectory locked, DirectoryLock lock) {
-        recoveryIn(locked, lock).start(this::checkpointWith);
+        Recovery recovery = recoveryIn(locked, lock);
+        WarmUpRun.prepare(plan, settings, locked);
+        recovery.start(this::checkpointWith);
         status.caughtUp(gauges().rows());
     }
 

@@ -102,6 +102,12 @@ public final class CollectorStage {
         }
     }
 
+    /** Drops all results, and leaves the sinks unopened and uncalled. Call it before the launch. */
+    public void leaveOutSinks() {
+        sinks.forEach(sink -> sink.mute(true));
+        sinks.clear();
+    }
+
     /** Keeps from the sinks the results of entries before a time of the journal clock. */
     public void muteBefore(long clockNanos) {
         mutedBeforeNanos = clockNanos;

@@ -71,7 +71,7 @@ public final class Restarts {
 
     private static RunSettings settings(int workers, StateSettings state) {
         DurabilitySettings durability = new DurabilitySettings(
-                new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, PruneLimits.ALL, null, null);
+                new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, PruneLimits.ALL, null, null, null);
         return new RunSettings(
                 new DispatchSettings(
                         workers, workers > 1, List.of(), IdleMode.YIELD, 4, 16, LatencyClock.SEPARATE, message -> {}),

@@ -91,7 +91,7 @@ public record PairOperation(JoinOperation join, JoinRule.Pairs rule, Schema sche
     }
 
     /** Whether left rows wait for the end of the right input. Changes do not, and are given as they come. */
-    boolean waitsForTable() {
+    public boolean waitsForTable() {
         return rule.timing() == Timing.LOOKUP && !readsUpdates();
     }
 

@@ -194,4 +194,14 @@ public final class SourceLanes {
     public static long savedWatermark(List<Long> saved, int index) {
         return saved.get(1 + index * SAVED_TIMES);
     }
+
+    /** What a source that keeps its watermark, and has no lanes, would have saved. */
+    public static List<Long> savedWithoutLanes(List<Long> saved) {
+        return List.of(saved.get(0));
+    }
+
+    /** The greatest time that any lane has had, and believed. The source's thread must be at rest. */
+    public long greatestTime() {
+        return lanes.stream().mapToLong(lane -> lane.greatest).max().orElse(Nanos.BEGINNING);
+    }
 }
