@@ -1,11 +1,9 @@
 package io.millrace;
 
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.plan.TradingHoursFilter;
 import io.millrace.internal.time.DayHours;
-import io.millrace.internal.time.OpenHours;
 import io.millrace.internal.time.Schedule;
-import io.millrace.internal.time.Timetable;
-import io.millrace.row.Row;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -100,19 +98,7 @@ public final class TradingCalendar {
      * @throws IllegalArgumentException if the calendar's trading days overlap
      */
     public RowFilter duringHours() {
-        Timetable timetable = new Timetable(schedule(), 0);
-        return new RowFilter() {
-            @Override
-            public boolean test(Row row) {
-                return new OpenHours(timetable).isOpen(row.time());
-            }
-
-            @Override
-            public RowFilter forWorker() {
-                OpenHours hours = new OpenHours(timetable);
-                return row -> hours.isOpen(row.time());
-            }
-        };
+        return new TradingHoursFilter(schedule());
     }
 
     /** The zone of the hours. */

@@ -5,6 +5,7 @@ import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.TradingHoursFilter;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Column;
 import java.util.List;
@@ -78,7 +79,13 @@ public record Lineage(
         } else if (operation instanceof Operation.Sort sort) {
             step = Identity.of("sort").with("key", sort.key());
         } else {
-            step = Identity.of("filter");
+            step = Identity.of("filter")
+                    .with(
+                            "during",
+                            operation instanceof Operation.Filter filter
+                                            && filter.filter() instanceof TradingHoursFilter hours
+                                    ? hours.identity()
+                                    : null);
         }
         return step.with("fingerprint", plan.fingerprintOf(node));
     }

@@ -12,6 +12,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +30,7 @@ final class PartComparison {
     private final Map<String, Schema> storedSchemas;
     private final JournalGaps gaps;
     private final boolean heedsNames;
+    private final FutureDates futureDates;
     private final Map<Node, Growth> growths = new HashMap<>();
     private final Map<Node, Verdict> verdicts = new LinkedHashMap<>();
 
@@ -46,6 +48,15 @@ final class PartComparison {
         this.storedSchemas = storedSchemas;
         this.gaps = gaps;
         this.heedsNames = heedsNames;
+        List<Node> sources = matches.keySet().stream()
+                .filter(part -> part.role() == Node.Role.SOURCE)
+                .toList();
+        futureDates = new FutureDates(
+                sources.stream().mapToLong(gaps::greatestTime).reduce(Nanos.BEGINNING, Math::max),
+                sources.stream()
+                        .mapToLong(gaps::watermark)
+                        .filter(time -> time != Nanos.END)
+                        .reduce(Nanos.BEGINNING, Math::max));
     }
 
     /** In the order of the plan. */
@@ -85,8 +96,8 @@ final class PartComparison {
         if (name == null) {
             return new Verdict(Verdict.Fate.NEW, "the stored job does not have it");
         }
-        Identity was = requireNonNull(stored.parts().get(name));
-        Identity is = requireNonNull(running.parts().get(node.toString()));
+        Identity was = futureDates.removeFrom(requireNonNull(stored.parts().get(name)));
+        Identity is = futureDates.removeFrom(requireNonNull(running.parts().get(node.toString())));
         Lineage lineage = Lineage.in(is).orElseThrow();
         if (heedsNames && lineage.named()) {
             return Verdict.changed("it, or a step just before it, was named as changed");

@@ -158,6 +158,16 @@ public final class Sql {
     }
 
     /**
+     * The {@linkplain Flow#fingerprint fingerprint} for a step that applies a {@link #condition}. It is the same however the condition is
+     * spaced, capitalised or commented. The steps of a {@link #query} have theirs already.
+     *
+     * @throws SqlException if the condition is wrong
+     */
+    public static String fingerprint(String sql, Schema schema, ZoneId zone) {
+        return Planner.fingerprint(sql, schema, zone);
+    }
+
+    /**
      * Finds the tables that a query reads, from its text alone. It does not check the SQL; {@link #query} does.
      *
      * @return the tables' names in lower case, without those that the query defines in {@code WITH}

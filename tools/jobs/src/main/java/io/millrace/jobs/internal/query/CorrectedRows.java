@@ -45,14 +45,15 @@ public final class CorrectedRows {
     static KeyedResults of(Source source, SourceShape shape, JobDefinition job, List<String> identity) {
         CorrectionSpec spec = requireNonNull(job.source(source.name()).corrections());
         Corrections corrections = Corrections.byId(identity.get(identity.size() - 1));
-        if (spec.cancel() != null) {
-            corrections = corrections.cancelWhen(
-                    new SqlCondition(CANCEL, spec.cancel(), source.name(), job.zone()).filter(source.schema(), true));
-        }
+        SqlCondition cancel =
+                spec.cancel() == null ? null : new SqlCondition(CANCEL, spec.cancel(), source.name(), job.zone());
+        corrections = cancel == null ? corrections : corrections.cancelWhen(cancel.filter(source.schema(), true));
         corrections = spec.within() == null ? corrections : corrections.within(spec.within());
-        return source.keyBy(identity.get(0))
+        KeyedResults corrected = source.keyBy(identity.get(0))
                 .named(source.name() + "-corrections")
                 .correct(shape.endless() && canTakeBack(job, source.name()) ? corrections : corrections.settled());
+        corrected.fingerprint(cancel == null ? "" : cancel.fingerprint(source.schema()));
+        return corrected;
     }
 
     private static boolean canTakeBack(JobDefinition job, String source) {

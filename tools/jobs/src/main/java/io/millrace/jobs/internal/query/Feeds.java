@@ -71,14 +71,16 @@ final class Feeds {
         if (feeds.byRole
                 && source.name().equals(Query.TRADES)
                 && !toRead(spec, range).equals(range)) {
-            feeds.rows = feeds.rows.filter(range.filter());
+            feeds.rows = feeds.rows.filter(range.filter()).fingerprint(range.since() + " to " + range.until());
         }
         if (spec.where() != null) {
             SqlCondition condition = new SqlCondition(WHERE, spec.where(), source.name(), job.zone());
             // A condition on columns that the source lacks has been applied by the reader. With corrections it lacks
             // none.
             if (!feeds.byRole || spec.corrections() != null || condition.suits(feeds.rows.schema())) {
-                feeds.rows = feeds.rows.filter(condition.filter(feeds.rows.schema(), true));
+                feeds.rows = feeds.rows
+                        .filter(condition.filter(feeds.rows.schema(), true))
+                        .fingerprint(condition.fingerprint(feeds.rows.schema()));
             }
         }
         return new QueryPlan.Feed(feeds.rows, feeds.late, shape, spec.timing(), identity);

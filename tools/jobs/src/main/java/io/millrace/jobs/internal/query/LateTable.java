@@ -90,10 +90,12 @@ final class LateTable {
         }
         TextColumn column = schema.text(QUERY);
         byte[] query = utf8(part.query);
-        return part.rows.map(schema, (row, into) -> {
-            copy.map(row, into);
-            into.set(column, query, 0, query.length);
-        });
+        return part.rows
+                .map(schema, (row, into) -> {
+                    copy.map(row, into);
+                    into.set(column, query, 0, query.length);
+                })
+                .fingerprint(part.query);
     }
 
     private static byte[] utf8(String text) {

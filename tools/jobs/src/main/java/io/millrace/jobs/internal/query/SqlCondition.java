@@ -44,6 +44,11 @@ public record SqlCondition(Setting setting, String text, String source, ZoneId z
         }
     }
 
+    /** What it computes, for the step that applies it. */
+    String fingerprint(Schema columns) {
+        return Sql.fingerprint(text, columns, zone);
+    }
+
     @Override
     public RowFilter filter(Schema columns, boolean value) {
         try {

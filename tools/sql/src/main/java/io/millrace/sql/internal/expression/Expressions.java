@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression;
 
+import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
@@ -33,6 +34,7 @@ public final class Expressions {
 
     private final ExpressionCompiler compiler;
     private final Function<RexNode, String> wording;
+    private final Fingerprints fingerprints;
 
     /**
      * @param inputs the column that each input reference stands for
@@ -42,6 +44,7 @@ public final class Expressions {
     public Expressions(List<Column> inputs, ZoneId zone, QuerySettings settings, Function<RexNode, String> wording) {
         this.compiler = new ExpressionCompiler(List.copyOf(inputs), new LocalClock(zone), settings);
         this.wording = wording;
+        this.fingerprints = new Fingerprints(compiler.inputs(), zone, settings);
     }
 
     /** Whether an expression has a division or a remainder in it. */
@@ -86,6 +89,20 @@ public final class Expressions {
         Value value = compiler.compile(expression);
         boolean isNumber = SqlTypeUtil.isNumeric(expression.getType()) && value.isConstant() && !value.isAlwaysNull();
         return isNumber ? Optional.of(Casts.widen(value, ColumnType.FLOAT64).real) : Optional.empty();
+    }
+
+    public Fingerprints fingerprints() {
+        return fingerprints;
+    }
+
+    /** The rows of a flow with these inputs that meet a condition. */
+    public Flow filtered(Flow rows, RexNode condition) {
+        return rows.filter(filter(condition)).fingerprint(fingerprints.of(List.of(condition)));
+    }
+
+    /** A flow with these inputs, {@linkplain #mapper mapped} to some values. */
+    public Flow mapped(Flow rows, List<RexNode> values, Schema result) {
+        return rows.map(result, mapper(values, result)).fingerprint(fingerprints.of(values, result));
     }
 
     /** Keeps the rows for which a condition is true, and so neither false nor null. */

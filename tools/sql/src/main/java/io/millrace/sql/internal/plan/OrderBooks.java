@@ -63,7 +63,7 @@ final class OrderBooks {
         RangedScan results = scans.get(firstScan).fromSameStart();
         scans.subList(firstScan, scans.size()).forEach(scan -> scan.widen(Optional.empty(), Duration.ZERO));
         scans.add(results);
-        return books.in(books.flow().filter(results));
+        return books.in(results.applyTo(books.flow()));
     }
 
     private static void requireEventTime(SqlIdentifier time, RelDataType table, Relation input) {

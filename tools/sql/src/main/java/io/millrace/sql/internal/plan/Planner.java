@@ -4,6 +4,7 @@ import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
+import io.millrace.sql.internal.expression.Fingerprints;
 import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.FunctionNames;
@@ -219,7 +220,12 @@ public final class Planner {
         }
         RangedScan scan = new RangedScan(name, range);
         planning.scans().add(scan);
-        return rows.in(rows.flow().filter(scan));
+        return rows.in(scan.applyTo(rows.flow()));
+    }
+
+    public static String fingerprint(String sql, Schema schema, ZoneId zone) {
+        return Nesting.onLargeStack(() -> new Fingerprints(schema.columns(), zone, QuerySettings.defaults())
+                .of(List.of(new Analysis(new SqlText(sql), Map.of("t", schema), Map.of()).condition("t"))));
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

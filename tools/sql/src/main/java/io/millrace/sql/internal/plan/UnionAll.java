@@ -61,7 +61,7 @@ final class UnionAll {
             return input.flow();
         }
 
-        return input.flow().map(schema, planning.expressions(input).mapper(planning.fields(input), schema));
+        return planning.expressions(input).mapped(input.flow(), planning.fields(input), schema);
     }
 
     private static ColumnType common(ColumnType one, ColumnType other) {

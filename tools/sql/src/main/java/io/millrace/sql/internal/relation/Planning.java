@@ -120,7 +120,7 @@ public final class Planning {
             builder.column(free.take(names.get(i)), wider.getOrDefault(i, expressions.typeOf(values.get(i))));
         }
         Schema schema = builder.build();
-        Flow flow = input.flow().map(schema, expressions.mapper(values, schema));
+        Flow flow = expressions.mapped(input.flow(), values, schema);
         return input.projected(values, flow, schema.columns())
                 .groupedBy(input.grouping().withKey(List.of()));
     }
@@ -193,9 +193,7 @@ public final class Planning {
     }
 
     public Relation filter(Relation input, RexNode condition) {
-        return condition.isAlwaysTrue()
-                ? input
-                : input.in(input.flow().filter(expressions(input).filter(condition)));
+        return condition.isAlwaysTrue() ? input : input.in(expressions(input).filtered(input.flow(), condition));
     }
 
     /** The engine's aggregate for a call on some columns. */

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.relation;
 
+import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Row;
 import io.millrace.sql.query.TableRange;
@@ -33,6 +34,11 @@ public final class RangedScan implements RowFilter {
     /** A scan from where this one started before it was widened. */
     public RangedScan fromSameStart() {
         return new RangedScan(table, new TableRange(givenSince, Instant.MAX));
+    }
+
+    /** The rows of a flow that it lets through. How far a join then widens it follows from that join, so the fingerprint can do without. */
+    public Flow applyTo(Flow rows) {
+        return rows.filter(this).fingerprint(since + " to " + until);
     }
 
     public String table() {

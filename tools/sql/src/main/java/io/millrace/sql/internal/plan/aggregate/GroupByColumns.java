@@ -195,6 +195,9 @@ final class GroupByColumns {
             windowed = windowed.early(Trigger.every(settings.early().get()));
         }
         WindowResults results = (fill ? windowed.fill() : windowed).aggregate(aggregates.toArray(Aggregate[]::new));
+        results.fingerprint(planning.expressions(input)
+                .fingerprints()
+                .of(measures.stream().map(Measure::condition).toList()));
         planning.late(input, results.late());
         return input.aggregated(results, fields, Grouping.UNKNOWN.withKey(distinctKey))
                 .withTimes(Set.of(), 0, 1);
@@ -239,7 +242,7 @@ final class GroupByColumns {
             if (Expressions.divides(measure.condition()) && seen.add(measure.condition())) {
                 RexNode always =
                         planning.rexBuilder().makeCall(SqlStdOperatorTable.OR, measure.condition(), planning.always());
-                rows = rows.in(rows.flow().filter(planning.expressions(rows).filter(always)));
+                rows = rows.in(planning.expressions(rows).filtered(rows.flow(), always));
             }
         }
         return rows;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexNode;
 
 /** GROUP BY without a window, SELECT DISTINCT, and aggregates of all rows. */
 public final class RunningAggregation {
@@ -60,6 +61,10 @@ public final class RunningAggregation {
         }
         Flow results =
                 all.named(planning.operatorName("group")).aggregate(aggregates.toArray(io.millrace.Aggregate[]::new));
+        List<RexNode> conditions = step.getAggCallList().stream()
+                .map(call -> call.hasFilter() ? planning.field(input, call.filterArg) : planning.always())
+                .toList();
+        results.fingerprint(planning.expressions(input).fingerprints().of(conditions));
         return input.aggregated(results, fields, new Grouping(key, null, true));
     }
 }

@@ -59,7 +59,7 @@ public final class TimeColumn implements ClockedMapper {
         from.columns().forEach(column -> builder.column(column.name(), column.type()));
         Schema schema = builder.timestamp(name).build();
         TimeColumn mapper = new TimeColumn(new ColumnPicker(from.columns()), schema.timestamp(name), clock);
-        return rows.in(rows.flow().map(schema, mapper)).plus(name);
+        return rows.in(rows.flow().map(schema, mapper).fingerprint(wanted)).plus(name);
     }
 
     @Override

@@ -75,6 +75,8 @@ final class JoinPlan {
         KeyedResults results = lefts.keyBy(keyedLeft.key())
                 .named(planning.operatorName("join"))
                 .join(partners, tested.prefix(columns.prefix()));
+        results.fingerprint(
+                planning.expressions(columns.fields()).fingerprints().of(conditions.rest));
         planning.late(lefts, results.late());
         planning.late(rights, results.side("late_right"));
 

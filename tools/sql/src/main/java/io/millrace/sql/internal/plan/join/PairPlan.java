@@ -172,6 +172,8 @@ final class PairPlan {
         KeyedResults results = lefts.keyBy(left.key)
                 .named(planning.operatorName("join"))
                 .join(rights.keyBy(right.key), giving(tested.prefix(columns.prefix()), columns.prefix() + "exists"));
+        results.fingerprint(
+                planning.expressions(columns.fields()).fingerprints().of(testsAfter ? List.of() : List.of(rest)));
         planning.late(lefts, results.late());
         planning.late(rights, results.side("late_right"));
 

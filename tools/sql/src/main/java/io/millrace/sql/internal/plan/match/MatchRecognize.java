@@ -8,6 +8,7 @@ import io.millrace.extension.RowCondition;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
+import io.millrace.sql.internal.expression.Fingerprints;
 import io.millrace.sql.internal.parse.MatchValue;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
@@ -138,6 +139,7 @@ public final class MatchRecognize {
                 .keyBy(key)
                 .named(planning.operatorName("pattern"))
                 .match(limit.map(pattern::within).orElseGet(pattern::withoutTimeLimit));
+        matches.fingerprint(fingerprint(bound, conditions, results));
         planning.late(input, matches.late());
         List<String> names =
                 matches.schema().columns().stream().map(Column::name).toList();
@@ -164,7 +166,12 @@ public final class MatchRecognize {
         Expressions expressions = planning.expressions(bound.schema().columns());
         IntFunction<RowCondition> definition = i -> conditions.get(i).isAlwaysTrue()
                 ? (row, earlier) -> true
-                : new Definition(expressions.filter(conditions.get(i)), WordCondition.of(conditions.get(i), bound.schema().columns()).orElse(null), shape, i);
+                : new Definition(
+                        expressions.filter(conditions.get(i)),
+                        WordCondition.of(conditions.get(i), bound.schema().columns())
+                                .orElse(null),
+                        shape,
+                        i);
         RowPattern pattern = RowPattern.begin(steps.get(0), definition.apply(0));
         for (int i = 0; i < steps.size(); i++) {
             pattern = variables.get(i).quantify(i == 0 ? pattern : pattern.next(steps.get(i), definition.apply(i)));
@@ -183,6 +190,17 @@ public final class MatchRecognize {
         return pattern.keeping(bound.keptRows())
                 .afterMatch(skip())
                 .select(schema, new Measures(expressions.mapper(results, schema), shape));
+    }
+
+    /** What the conditions and measures compute, and where in a match they find their values. */
+    private String fingerprint(MatchInputs.Bound bound, List<RexNode> conditions, List<RexNode> results) {
+        Fingerprints fingerprints =
+                planning.expressions(bound.schema().columns()).fingerprints();
+        List<String> sources = bound.sources().stream()
+                .map(source -> source.reading() + " " + source.variable() + " " + source.offset() + " "
+                        + source.column().name())
+                .toList();
+        return Fingerprints.digest(fingerprints.of(conditions) + fingerprints.of(results) + sources);
     }
 
     private AfterMatch skip() {
