@@ -24,6 +24,7 @@
     <module>tools/sql</module>
     <module>tools/monitoring</module>
     <module>tools/jobs</module>
+    <module>tools/s3</module>
     <module>tools/cli</module>
     <module>examples</module>
     <module>jmh-benchmarks</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>s3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

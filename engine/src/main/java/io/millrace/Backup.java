@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The backup that an engine {@linkplain EngineBuilder#backup keeps} of its directory. Immutable, and any thread may call it.
@@ -97,13 +98,13 @@ public final class Backup {
         });
     }
 
-    /**
-     * Whether a directory has been restored, and no engine has started there since.
-     *
-     * @throws MillraceException if its restore has not finished
-     */
-    public static boolean isNewlyRestored(Path directory) {
+    /** Throws {@link MillraceException}, as {@link EngineBuilder#start} would, if a directory's restore has begun and not finished. */
+    public static void requireNoUnfinishedRestore(Path directory) {
         Restore.requireNoneUnfinished(directory);
+    }
+
+    /** Whether a directory has been restored, and no engine has started there since. */
+    public static boolean isNewlyRestored(Path directory) {
         return Restore.isMarked(directory);
     }
 
@@ -123,6 +124,16 @@ public final class Backup {
                                     sink -> sink, sink -> Counter.key(Counter.Measure.RESULTS, sink))));
             return directory;
         });
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Backup backup && toString().equals(backup.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
     }
 
     /** The address, as it was given. */

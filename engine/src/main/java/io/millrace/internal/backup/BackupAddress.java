@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Where a backup is: a URL or a folder. It holds no keys, so it may be shown. */
 public final class BackupAddress {
-    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");
+    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(/|(?<=^s3:))");
 
     private final String text;
     private final URI uri;

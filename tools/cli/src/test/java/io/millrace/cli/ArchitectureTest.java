@@ -36,6 +36,7 @@ class ArchitectureTest {
     private static final String STATE = "io.millrace.internal.state..";
     private static final String CONNECTORS = "io.millrace.connectors..";
     private static final String PARQUET = "io.millrace.parquet..";
+    private static final String S3 = "io.millrace.s3..";
     private static final String SQL = "io.millrace.sql..";
     private static final String MONITORING = "io.millrace.monitoring..";
     private static final String JOBS = "io.millrace.jobs..";
@@ -43,7 +44,7 @@ class ArchitectureTest {
 
     private static final DescribedPredicate<JavaClass> INTERNAL = resideInAPackage("io.millrace..internal..");
     private static final DescribedPredicate<JavaClass> ENGINE = resideInAPackage("io.millrace..")
-            .and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, PARQUET, SQL, MONITORING, JOBS, CLI)));
+            .and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, PARQUET, S3, SQL, MONITORING, JOBS, CLI)));
     private static final DescribedPredicate<JavaClass> ENGINE_API = ENGINE.and(not(INTERNAL));
     private static final DescribedPredicate<JavaClass> PLATFORM =
             resideInAnyPackage("java..", "com.sun.management..", "org.jspecify..");
@@ -127,6 +128,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void s3UsesOnlyTheEnginesPublicApiAndTheSdk() {
+        mayUse(resideInAPackage(S3), ENGINE_API.or(resideInAnyPackage("software.amazon.awssdk..", "javax.net.ssl..")));
+    }
+
+    @Test
     void sqlUsesOnlyTheEnginesPublicApiAndItsBatchesParametersTimesAndNumbers() {
         mayUse(
                 resideInAPackage(SQL),
@@ -190,6 +196,7 @@ class ArchitectureTest {
                 "engine",
                 "tools/connectors",
                 "tools/parquet",
+                "tools/s3",
                 "tools/sql",
                 "tools/monitoring",
                 "tools/jobs")) {

@@ -45,6 +45,7 @@ record Assembly(
             builder.directory(storage.dir()).sync(storage.sync());
             Optional.ofNullable(storage.checkpointEvery()).ifPresent(builder::checkpointEvery);
             Optional.ofNullable(storage.savepoint()).ifPresent(builder::savepoint);
+            Optional.ofNullable(storage.backup()).ifPresent(builder::backup);
             if (storage.retain() instanceof Retention.Age age) {
                 builder.retain(age.keep());
             } else if (storage.retain() instanceof Retention.Size size) {

@@ -39,7 +39,8 @@ final class JobFileReader {
     static final Setting TO = new Setting("to", "writing");
 
     private static final String QUEUE = "chronicle://";
-    private static final Set<String> PLACES = Keys.of("from to out late rejects dir savepoint kafka_config calendar");
+    private static final Set<String> PLACES =
+            Keys.of("from to out late rejects dir savepoint backup kafka_config calendar");
     private static final Set<String> LISTS = Keys.of("from cpus time symbol columns type");
 
     private final Path path;

@@ -4,6 +4,7 @@ import static io.millrace.connectors.output.OutputSettings.REJECTS;
 import static io.millrace.jobs.internal.setting.JobSettings.REPLAY;
 import static io.millrace.jobs.internal.setting.JobSettings.SAVE;
 
+import io.millrace.Backup;
 import io.millrace.Checkpoint;
 import io.millrace.Checkpoints;
 import io.millrace.Explanation;
@@ -200,6 +201,9 @@ final class JobRun {
         if (!directory.hasJournal()) {
             inputs.check();
             checkSql(inputs.withReferenceTables(Optional.empty()).withReach(Optional.empty()));
+            // Before the directory is made, so that it can still be restored.
+            Backup.requireNoUnfinishedRestore(directory.path());
+            Optional.ofNullable(storage.backup()).ifPresent(backup -> backup.checkFor(directory.path()));
         }
         try (Closeable lock = standby == null ? directory.lock() : () -> {}) {
             checkOutputs(directory, storage);
@@ -285,11 +289,11 @@ final class JobRun {
         if (finish != null
                 && !inputs.areAtRest()
                 && stored.shapes().values().stream().noneMatch(SourceShape::endless)) {
-            return alreadyFinished(path, stored);
+            return alreadyFinished(directory, stored);
         }
         if (finish != null && !finish.provisional() && isLimited(stored.shapes())) {
             // The rest of the input was left unread on purpose.
-            return alreadyFinished(path, stored);
+            return alreadyFinished(directory, stored);
         }
         if (finish == null || finish.provisional()) {
             directory.newest().ifPresent(newest -> {
@@ -309,7 +313,7 @@ final class JobRun {
                             Setting.DIR));
                 }
                 open.requireUnchangedSince(finish);
-                return alreadyFinished(path, stored);
+                return alreadyFinished(directory, stored);
             } else if (finish != null && !finish.provisional()) {
                 throw new MillraceException(Message.of(
                         "The job in {} has finished for good, but its input has brought new rows. Name another {} for them.",
@@ -329,22 +333,31 @@ final class JobRun {
                 // The state is made anew, so nothing ties its products to a scale that wider factors would overflow.
                 job = job.withFloatingProducts();
             }
+            new LostOutputs(directory, stored, outputs, spec.execution(), context).replaceToResume(open.isLive());
             return attempt(open, directory, stored);
         } catch (UnsortedHistoryException e) {
             throw new SettingException("{} Either is another job, so name another {} too.", e, Setting.DIR);
         }
     }
 
-    private JobOutcome alreadyFinished(Path directory, StoredJob stored) {
+    private JobOutcome alreadyFinished(JobDirectory directory, StoredJob stored) throws IOException {
         // With no row to go on with, a changed job would seem to have given the old output.
         List<Message> mends = JobChanges.mends(job, stored);
         if (!mends.isEmpty()) {
-            throw JobChanges.anotherJob(mends, directory);
+            throw JobChanges.anotherJob(mends, directory.path());
         }
-        context.note(
-                "This job has already finished in {}, so its output is left as it is. {} writes the results again.",
-                directory,
-                REPLAY.to(directory));
+        Path path = directory.path();
+        Optional.ofNullable(spec.storage())
+                .map(Storage::backup)
+                .ifPresent(backup -> backup.update(path, context::report));
+        if (new LostOutputs(directory, stored, outputs, spec.execution(), context).replaceAtEnd()) {
+            context.note("This job has already finished in {}.", path);
+        } else {
+            context.note(
+                    "This job has already finished in {}, so its output is left as it is. {} writes the results again.",
+                    path,
+                    REPLAY.to(path));
+        }
         return JobOutcome.without(JobOutcome.Ending.FINISHED_EARLIER);
     }
 

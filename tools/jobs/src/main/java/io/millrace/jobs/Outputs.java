@@ -84,6 +84,28 @@ final class Outputs {
         kafkaConfig = execution.kafkaConfig() == null ? Map.of() : properties(execution.kafkaConfig());
     }
 
+    private Outputs(Outputs all, Set<String> sinks) {
+        context = all.context;
+        execution = all.execution;
+        storage = all.storage;
+        kafkaConfig = all.kafkaConfig;
+        places.putAll(all.places);
+        places.keySet().retainAll(sinks);
+    }
+
+    /** Those of some sinks alone. */
+    Outputs only(Set<String> sinks) {
+        return new Outputs(this, sinks);
+    }
+
+    /** The path of each output that is a file or a folder, by its sink. */
+    Map<String, Path> files() {
+        Map<String, Path> paths = new LinkedHashMap<>();
+        places.forEach((sink, place) -> (place.isFile() ? Optional.of(Path.of(place.spec.to())) : place.queue())
+                .ifPresent(path -> paths.put(sink, path)));
+        return paths;
+    }
+
     /** The file is read once, so that it may be a pipe from a store of secrets. */
     private static Map<String, String> properties(Path file) {
         Properties found = new Properties();

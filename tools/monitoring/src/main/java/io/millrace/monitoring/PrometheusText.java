@@ -50,6 +50,7 @@ final class PrometheusText {
         addWorkers(metrics.workers());
         addRing(metrics.ring());
         addCheckpoints(metrics.checkpoints());
+        addBackup(metrics.backup());
         addLatency(metrics.latency());
     }
 
@@ -149,6 +150,14 @@ final class PrometheusText {
                 "What was written for the newest checkpoint.",
                 Metrics.Checkpoints::writtenBytes);
         newest.gauge("checkpoint_age_seconds", "Time since the newest checkpoint.", one -> seconds(one.age()));
+    }
+
+    private void addBackup(Optional<Metrics.Backup> kept) {
+        var backup = MetricFamilies.unlabelled(families, kept);
+        backup.gauge("backup_age_seconds", "Time since the backup last had everything.", one -> seconds(one.age()));
+        backup.gauge("backup_bytes", "What a restore would fetch.", Metrics.Backup::bytes);
+        backup.counter("backup_uploaded_bytes", "What has gone to the backup's store.", Metrics.Backup::uploadedBytes);
+        backup.counter("backup_failures", "Failed attempts to bring the backup up to date.", Metrics.Backup::failures);
     }
 
     private void addLatency(Metrics.Latency latency) {

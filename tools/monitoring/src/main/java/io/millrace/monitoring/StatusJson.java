@@ -62,6 +62,7 @@ final class StatusJson {
                 .with("ring", ring(metrics.map(Metrics::ring)))
                 .with("checkpoint", metrics.flatMap(Metrics::checkpoints).map(StatusJson::checkpoint))
                 .with("whyNoCheckpoint", whyNoCheckpoint())
+                .with("backup", metrics.flatMap(Metrics::backup).map(StatusJson::backup))
                 .with("history", job.history())
                 .with("results", results);
         return Response.json(HTTP_OK, all);
@@ -167,6 +168,13 @@ final class StatusJson {
                 .with("capacity", count(ring, Metrics.Ring::capacity))
                 .with("filled", count(ring, Metrics.Ring::filled))
                 .with("heldBackMs", count(ring, one -> one.heldBack().toMillis()));
+    }
+
+    private static Json backup(Metrics.Backup backup) {
+        return new Json()
+                .with("address", backup.address())
+                .with("ageMs", backup.age())
+                .with("bytes", backup.bytes());
     }
 
     private static Json checkpoint(Metrics.Checkpoints newest) {

@@ -3,7 +3,7 @@
 import { byId, html, update } from "./dom.js";
 import { counted } from "./format.js";
 
-const PROBLEMS = { input_stalled: "Results are waiting for an input.", output_blocked: "An output is blocked.", outage: "A server does not answer.", standby_cold: "A takeover would be slow." };
+const PROBLEMS = { input_stalled: "Results are waiting for an input.", output_blocked: "An output is blocked.", outage: "A server does not answer.", backup_behind: "The backup is behind.", standby_cold: "A takeover would be slow." };
 
 let shownTitles;
 
@@ -18,7 +18,7 @@ export function showBanners(status, isAnswered, clock) {
   shownTitles = titles;
   update(byId("banners"), ...banners.map(([tone, title, text]) => html("p", { class: `banner ${tone}` }, html("strong", {}, title), " ", text)));
   if (isOffline) return "offline";
-  return status.state === "running" && status.problems.length > 0 ? "stalled" : status.state;
+  return status.state === "running" && status.problems.some(({ kind }) => kind !== "backup_behind") ? "stalled" : status.state;
 }
 
 const closed = ({ state, time }, when) => ["amber", "The program has closed this page's server.", `Its job was still ${state} then, at ${when(time)}.`];

@@ -11,7 +11,7 @@ export function showFigures(status, clock) {
   showMessages(status.messages, clock);
   showWorkers(status.workerShares);
   showRing(status.ring);
-  showCheckpoint(status.checkpoint, status.totals.journalBytes, status.whyNoCheckpoint);
+  showCheckpoint(status.checkpoint, status.backup, status.totals.journalBytes, status.whyNoCheckpoint);
 }
 
 function showHeadline({ totals, history, hasEnded }) {
@@ -72,7 +72,7 @@ function showRing({ capacity, filled, heldBackMs }) {
   update(byId("held-back"), ...facts([["Inputs held back, in all", millis(heldBackMs)]]));
 }
 
-function showCheckpoint(checkpoint, journalBytes, whyNone) {
+function showCheckpoint(checkpoint, backup, journalBytes, whyNone) {
   const pairs = checkpoint
     ? [
         ["Taken in this run", count(checkpoint.count)],
@@ -84,6 +84,7 @@ function showCheckpoint(checkpoint, journalBytes, whyNone) {
       ]
     : [];
   if (journalBytes != null) pairs.push(["Journal on disk", bytes(journalBytes)]);
+  if (backup) pairs.push(["Age of the backup", millis(backup.ageMs)], ["Size of the backup", bytes(backup.bytes)]);
   update(byId("checkpoints"), ...facts(pairs));
   update(byId("no-checkpoints"), whyNone);
   byId("no-checkpoints").hidden = checkpoint != null;

@@ -8,7 +8,18 @@ import picocli.CommandLine;
 /** All the commands. */
 public final class Commands {
     private static final List<String> NAMES = List.of(
-            "bars", "top", "asof", "sql", "run", "replay", "describe", "journal", "checkpoint", "generate", "demo");
+            "bars",
+            "top",
+            "asof",
+            "sql",
+            "run",
+            "replay",
+            "describe",
+            "journal",
+            "checkpoint",
+            "restore",
+            "generate",
+            "demo");
 
     private Commands() {}
 
@@ -47,6 +58,7 @@ public final class Commands {
             case "describe" -> new DescribeCommand(shell).command().parser();
             case "journal" -> new JournalCommands(shell).parser();
             case "checkpoint" -> new CheckpointCommands(shell).parser();
+            case "restore" -> new RestoreCommand(shell).command().parser();
             case "generate" -> new GenerateCommand(shell).command().parser();
             default -> new DemoCommand(shell).command().parser();
         };

@@ -103,6 +103,7 @@ public final class JobOptions {
             --sync                       Force input to disk before it counts, so that a power loss costs none.
             --retain AGE|SIZE            Delete journal files beyond this, as in 7d or 10g, once no checkpoint needs them (default: keep all).
             --savepoint PATH             Begin a new --dir from this savepoint: its state, and its places in the inputs.
+            --backup URL                 Copy each checkpoint and the growing journal to s3://BUCKET/PREFIX or a folder, for 'millrace restore'.
             --standby                    While another run has --dir, follow its journal, and take over its inputs and outputs when it ends.
             """);
 

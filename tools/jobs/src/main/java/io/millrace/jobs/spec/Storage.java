@@ -1,5 +1,6 @@
 package io.millrace.jobs.spec;
 
+import io.millrace.Backup;
 import io.millrace.diagnostic.Setting;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param retain how much of the journal to keep, if not all
  * @param savepoint the savepoint that a new directory begins from
  * @param standby whether to wait while another run has the directory, following its journal, and then take over
+ * @param backup where a copy of the directory is kept up to date
  */
 public record Storage(
         Path dir,
@@ -21,7 +23,8 @@ public record Storage(
         boolean sync,
         @Nullable Retention retain,
         @Nullable Path savepoint,
-        boolean standby) {
+        boolean standby,
+        @Nullable Backup backup) {
     /** Refuses what stands for stdout. */
     public Storage {
         if (dir.toString().equals("-")) {
@@ -31,11 +34,16 @@ public record Storage(
 
     /** A directory, with the defaults. */
     public static Storage in(Path dir) {
-        return new Storage(dir, null, false, null, null, false);
+        return new Storage(dir, null, false, null, null, false, null);
     }
 
     /** The same, for a job that stands by while another run has the directory. */
     public Storage standingBy() {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true, backup);
+    }
+
+    /** The same, with a backup. */
+    public Storage with(Backup other) {
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, other);
     }
 }

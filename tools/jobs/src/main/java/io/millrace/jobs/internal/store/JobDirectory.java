@@ -41,7 +41,17 @@ public record JobDirectory(Path path) {
 
     /** What no output may overwrite. The rest of the directory is the user's. */
     public List<Path> reserved() {
-        return Stream.concat(OF_RUN.stream(), Stream.of("savepoints", "boot", NEW_JOB, LOCK))
+        return Stream.concat(
+                        OF_RUN.stream(),
+                        Stream.of(
+                                "savepoints",
+                                "boot",
+                                "backup.claim",
+                                "restored",
+                                "restoring",
+                                "rewritten-outputs",
+                                NEW_JOB,
+                                LOCK))
                 .map(path::resolve)
                 .toList();
     }

@@ -40,6 +40,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.Backup;
 import io.millrace.StateBackend;
 import io.millrace.WaitStrategy;
 import io.millrace.connectors.spelling.Format;
@@ -217,15 +218,15 @@ public final class SpecReader {
         Retention retain = texts.parsed(RETAIN, Retention::parse);
         Path savepoint = texts.path(Setting.SAVEPOINT);
         boolean standby = texts.isOn(STANDBY);
-        Setting needsDir = standby
-                ? STANDBY
-                : every != null
-                        ? CHECKPOINT_EVERY
-                        : sync ? SYNC : retain != null ? RETAIN : savepoint != null ? Setting.SAVEPOINT : null;
+        Backup backup = texts.parsed(Setting.BACKUP, Backup::at);
+        Setting needsDir = Stream.of(STANDBY, CHECKPOINT_EVERY, SYNC, RETAIN, Setting.SAVEPOINT, Setting.BACKUP)
+                .filter(setting -> setting == STANDBY ? standby : setting == SYNC ? sync : texts.text(setting) != null)
+                .findFirst()
+                .orElse(null);
         if (dir == null && needsDir != null) {
             throw new SettingException("{} needs {}, since nothing is stored without one.", needsDir, Setting.DIR);
         }
-        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby);
+        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby, backup);
     }
 
     public static Execution execution(SettingTexts texts) {
