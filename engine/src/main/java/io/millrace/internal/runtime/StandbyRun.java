@@ -48,6 +48,9 @@ public final class StandbyRun implements AutoCloseable {
     private @Nullable DirectoryLock lock;
     private boolean isOver;
 
+    /** The newest checkpoint, unless it does not suit the job or has been loaded before. */
+    private @Nullable Manifest untried;
+
     private volatile @Nullable WarmState state;
     private volatile String whyCold = "It has yet to load a checkpoint.";
     private volatile @Nullable MillraceException failure;
@@ -78,7 +81,7 @@ public final class StandbyRun implements AutoCloseable {
                 try {
                     lookAndFollow();
                 } catch (WarmState.Lost e) {
-                    lose(e, "It begins again from the next checkpoint.");
+                    lose(e, "It begins again from a later checkpoint.");
                 }
             }
         } catch (Throwable e) {
@@ -88,10 +91,12 @@ public final class StandbyRun implements AutoCloseable {
 
     private void lookAndFollow() throws WarmState.Lost {
         if (checkpoints.hasNews()) {
-            Manifest newest = look();
-            if (newest != null && state == null) {
-                load(newest);
-            }
+            look();
+        }
+        Manifest checkpoint = untried;
+        if (checkpoint != null && state == null) {
+            untried = null;
+            load(checkpoint);
         }
         WarmState warm = state;
         if (warm == null) {
@@ -106,6 +111,7 @@ public final class StandbyRun implements AutoCloseable {
     /** Returns the newest checkpoint, if it suits the job, and tells the state of it. */
     private @Nullable Manifest look() throws WarmState.Lost {
         Manifest newest = checkpoints.look().orElse(null);
+        untried = newest;
         WarmState warm = state;
         if (newest == null) {
             discard(checkpoints.whyNone());
