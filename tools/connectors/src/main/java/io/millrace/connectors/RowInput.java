@@ -468,7 +468,13 @@ public final class RowInput implements AutoCloseable {
          * @param takesNew whether it now gains, after the others, those that its inputs have beyond {@code earlier}
          */
         public Builder storedTypes(Schema earlier, List<String> gained, boolean takesNew) {
-            types = new TypePolicy(false, Optional.of(earlier), List.copyOf(gained), takesNew);
+            types = new TypePolicy(false, Optional.of(earlier), List.copyOf(gained), takesNew, List.of());
+            return this;
+        }
+
+        /** Widens the types that it infers, so that they also hold the values of the same columns in another schema, such as an earlier day's. */
+        public Builder typesHolding(Schema other) {
+            types = types.holding(other);
             return this;
         }
 

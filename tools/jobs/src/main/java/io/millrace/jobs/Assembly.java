@@ -7,7 +7,9 @@ import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.Retention;
 import io.millrace.jobs.spec.Storage;
+import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,9 @@ record Assembly(
             builder.directory(storage.dir()).sync(storage.sync());
             Optional.ofNullable(storage.checkpointEvery()).ifPresent(builder::checkpointEvery);
             Optional.ofNullable(storage.savepoint()).ifPresent(builder::savepoint);
+            Optional.ofNullable(storage.warmUp())
+                    .ifPresent(
+                            warm -> builder.warmUp(warm.runs(), Objects.requireNonNullElse(warm.until(), Instant.MIN)));
             Optional.ofNullable(storage.backup()).ifPresent(builder::backup);
             if (storage.retain() instanceof Retention.Age age) {
                 builder.retain(age.keep());

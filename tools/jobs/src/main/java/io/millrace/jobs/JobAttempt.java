@@ -24,12 +24,15 @@ import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
 import io.millrace.jobs.spec.Windowing;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +76,12 @@ record JobAttempt(
             context.enter(JobProgress.Phase.RECOVERING);
         } else if (directory != null) {
             directory.store(current);
+            Optional.ofNullable(spec.storage()).map(Storage::warmUp).ifPresent(warmUp -> {
+                context.note(
+                        "Warming up from {}.",
+                        warmUp.runs().stream().map(Path::toString).collect(Collectors.joining(", ")));
+                context.enter(JobProgress.Phase.REPLAYING);
+            });
         }
         Stats stats;
         boolean finished;

@@ -40,8 +40,8 @@ final class JobFileReader {
 
     private static final String QUEUE = "chronicle://";
     private static final Set<String> PLACES =
-            Keys.of("from to out late rejects dir savepoint backup kafka_config calendar");
-    private static final Set<String> LISTS = Keys.of("from cpus time symbol columns type");
+            Keys.of("from to out late rejects dir savepoint warm_up backup kafka_config calendar");
+    private static final Set<String> LISTS = Keys.of("from warm_up cpus time symbol columns type");
 
     private final Path path;
     private final JobFile file;

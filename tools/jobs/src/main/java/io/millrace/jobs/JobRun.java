@@ -26,6 +26,7 @@ import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.Storage;
+import io.millrace.jobs.spec.WarmStart;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -207,7 +208,7 @@ final class JobRun {
         }
         try (Closeable lock = standby == null ? directory.lock() : () -> {}) {
             checkOutputs(directory, storage);
-            return directory.hasJournal() ? resume(directory) : begin(directory, storage.savepoint());
+            return directory.hasJournal() ? resume(directory) : begin(directory, storage);
         } catch (MillraceException e) {
             throw e.getCause() instanceof OutputMismatchException mismatch ? withWayOn(mismatch, directory) : e;
         }
@@ -233,7 +234,9 @@ final class JobRun {
                 mismatch);
     }
 
-    private JobOutcome begin(JobDirectory directory, @Nullable Path savepoint) throws IOException {
+    private JobOutcome begin(JobDirectory directory, Storage storage) throws IOException {
+        Path savepoint = storage.savepoint();
+        WarmStart warmUp = storage.warmUp();
         Optional<StoredJob> saved = savepoint == null ? Optional.empty() : jobOf(savepoint);
         inputs = saved.map(inputs::continuing)
                 .orElse(inputs)
@@ -241,9 +244,11 @@ final class JobRun {
                 .withReach(saved);
         try {
             return attempt(
-                    (source, builder) -> saved.map(from ->
-                                    builder.storedTypes(from.shape(source).schema()))
-                            .orElse(builder),
+                    warmUp != null
+                            ? EarlierRuns.typesAfter(warmUp, job)
+                            : (source, builder) -> saved.map(from -> builder.storedTypes(
+                                            from.shape(source).schema()))
+                                    .orElse(builder),
                     directory);
         } catch (UnsortedHistoryException e) {
             // Either way on is another job, which the directory would refuse.

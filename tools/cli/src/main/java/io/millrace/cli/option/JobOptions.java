@@ -42,7 +42,9 @@ public final class JobOptions {
             """);
 
     public static final Option FOLLOW = new Option(
-            "follow", "", "Go on reading files as they grow or are rotated, and new files as they appear in a folder.");
+            "follow",
+            "",
+            "Go on reading files as they grow or are rotated, new files as they appear in a folder, and a run as it journals.");
 
     /** Which rows count, and their time. */
     public static final List<Option> SOURCE = Option.table("""
@@ -103,6 +105,8 @@ public final class JobOptions {
             --sync                       Force input to disk before it counts, so that a power loss costs none.
             --retain AGE|SIZE            Delete journal files beyond this, as in 7d or 10g, once no checkpoint needs them (default: keep all).
             --savepoint PATH             Begin a new --dir from this savepoint: its state, and its places in the inputs.
+            --warm-up DIR                Begin a new --dir with the state that this earlier run's rows give, and write none of their results. Repeat it, oldest first.
+            --warm-until TIME            After the warm-up, let time move on to this, so that the windows which end by then are not written either.
             --backup URL                 Copy each checkpoint and the growing journal to s3://BUCKET/PREFIX or a folder, for 'millrace restore'.
             --standby                    While another run has --dir, follow its journal, and take over its inputs and outputs when it ends.
             """);

@@ -2,6 +2,7 @@ package io.millrace.cli.option;
 
 import io.millrace.diagnostic.Setting;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
@@ -35,9 +36,9 @@ public record Option(Setting setting, String label, String help) {
         if (label.isEmpty()) {
             return spec.type(boolean.class).build();
         }
-        // Only a type can be given several times.
+        // Only these can be given several times.
         return spec.paramLabel(label)
-                .type(setting.key().equals("type") ? String[].class : String.class)
+                .type(Set.of("type", "warm_up").contains(setting.key()) ? String[].class : String.class)
                 .build();
     }
 }

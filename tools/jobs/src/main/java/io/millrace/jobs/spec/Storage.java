@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param savepoint the savepoint that a new directory begins from
  * @param standby whether to wait while another run has the directory, following its journal, and then take over
  * @param backup where a copy of the directory is kept up to date
+ * @param warmUp the earlier runs that give a new directory its first state
  */
 public record Storage(
         Path dir,
@@ -24,9 +25,14 @@ public record Storage(
         @Nullable Retention retain,
         @Nullable Path savepoint,
         boolean standby,
-        @Nullable Backup backup) {
-    /** Refuses what stands for stdout. */
+        @Nullable Backup backup,
+        @Nullable WarmStart warmUp) {
+    /** Refuses what stands for stdout, and two ways to begin. */
     public Storage {
+        if (savepoint != null && warmUp != null) {
+            throw new SettingException(
+                    "A job begins from {} or from {}. Leave one out.", Setting.SAVEPOINT, Setting.WARM_UP);
+        }
         if (dir.toString().equals("-")) {
             throw new SettingException("{} cannot be stdout. Name a directory, such as run/today.", Setting.DIR);
         }
@@ -34,16 +40,21 @@ public record Storage(
 
     /** A directory, with the defaults. */
     public static Storage in(Path dir) {
-        return new Storage(dir, null, false, null, null, false, null);
+        return new Storage(dir, null, false, null, null, false, null, null);
     }
 
     /** The same, for a job that stands by while another run has the directory. */
     public Storage standingBy() {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true, backup);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true, backup, warmUp);
     }
 
     /** The same, with a backup. */
     public Storage with(Backup other) {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, other);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, other, warmUp);
+    }
+
+    /** The same, for a new directory that begins with the state that earlier runs give. */
+    public Storage with(WarmStart other) {
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, backup, other);
     }
 }

@@ -46,6 +46,7 @@ public record JobDirectory(Path path) {
                         Stream.of(
                                 "savepoints",
                                 "boot",
+                                "warm-up",
                                 "backup.claim",
                                 "restored",
                                 "restoring",

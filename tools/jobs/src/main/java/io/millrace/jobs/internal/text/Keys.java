@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 /** The keys that may be given in each place. */
 public final class Keys {
     private static final String EXECUTION = "workers cpus wait memory state http kafka_config kafka_append";
-    private static final String JOB =
-            EXECUTION + " zone calendar quotient_decimals dir checkpoint_every sync retain savepoint backup standby";
+    private static final String JOB = EXECUTION
+            + " zone calendar quotient_decimals dir checkpoint_every sync retain savepoint warm_up warm_until backup standby";
     private static final String SOURCE =
             "where id cancel correct_within clock out_of_order idle max_ahead late rejects "
                     + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" "));
@@ -36,7 +36,7 @@ public final class Keys {
             "n fill every_trades every_volume every_turnover quote_time quote_symbol quote_columns quote_rows");
     public static final Set<String> OF_DESCRIPTION = of("zone", SOURCE);
     public static final Set<String> OF_REPLAY =
-            of("from to since until speed query source out format late rejects", EXECUTION);
+            of("from to since until speed follow query source out format late rejects", EXECUTION);
 
     private Keys() {}
 

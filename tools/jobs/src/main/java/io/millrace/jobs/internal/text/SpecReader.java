@@ -38,6 +38,8 @@ import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
 import static io.millrace.jobs.internal.setting.JobSettings.WAIT;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
+import static io.millrace.jobs.internal.setting.JobSettings.ZONE;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.Backup;
@@ -61,10 +63,12 @@ import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
+import io.millrace.jobs.spec.WarmStart;
 import io.millrace.monitoring.HttpAddress;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -219,14 +223,31 @@ public final class SpecReader {
         Path savepoint = texts.path(Setting.SAVEPOINT);
         boolean standby = texts.isOn(STANDBY);
         Backup backup = texts.parsed(Setting.BACKUP, Backup::at);
-        Setting needsDir = Stream.of(STANDBY, CHECKPOINT_EVERY, SYNC, RETAIN, Setting.SAVEPOINT, Setting.BACKUP)
+        Setting needsDir = Stream.of(
+                        STANDBY,
+                        CHECKPOINT_EVERY,
+                        SYNC,
+                        RETAIN,
+                        Setting.SAVEPOINT,
+                        Setting.BACKUP,
+                        Setting.WARM_UP,
+                        WarmStart.UNTIL)
                 .filter(setting -> setting == STANDBY ? standby : setting == SYNC ? sync : texts.text(setting) != null)
                 .findFirst()
                 .orElse(null);
         if (dir == null && needsDir != null) {
             throw new SettingException("{} needs {}, since nothing is stored without one.", needsDir, Setting.DIR);
         }
-        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby, backup);
+        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby, backup, warmStart(texts));
+    }
+
+    private static @Nullable WarmStart warmStart(SettingTexts texts) {
+        List<Path> runs = texts.all(Setting.WARM_UP).stream()
+                .map(run -> requireNonNull(
+                        SettingTexts.NONE.with(Setting.WARM_UP, run).path(Setting.WARM_UP)))
+                .toList();
+        Instant until = texts.time(WarmStart.UNTIL, texts.zone(ZONE));
+        return runs.isEmpty() && until == null ? null : new WarmStart(runs, until);
     }
 
     public static Execution execution(SettingTexts texts) {

@@ -77,7 +77,9 @@ public record SourceTypes(
         Set<String> unread = new HashSet<>();
         for (ColumnProfile found : profiles) {
             String name = found.column.name();
-            ColumnType type = found.type(seen);
+            ColumnType type = given.containsKey(name)
+                    ? found.type(seen)
+                    : inputs.typePolicy().widened(name, found.type(seen));
             schema.column(name, type);
             found.whyText(seen).ifPresent(inputs.notes());
             if (sampling && found.isOpen()) {
