@@ -1,6 +1,9 @@
 package io.millrace.internal.journal.format;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.zip.CRC32C;
 import org.agrona.DirectBuffer;
 
@@ -53,6 +56,14 @@ public final class QueueFormat {
     /** The room that a document takes in its file. */
     public static int framedBytes(int bodyBytes) {
         return (LENGTH_BYTES + bodyBytes + 3) & ~3;
+    }
+
+    /** Writes the end mark after a file's last document, from which a tailer goes on to the next file. */
+    public static void seal(Path file, long usedBytes) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.seek(usedBytes);
+            out.writeInt(Integer.reverseBytes(END_MARK));
+        }
     }
 
     public static boolean hasSoundHeader(DirectBuffer file) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the same fault. The caller holds the directory's lock.
  */
 final class JournalTruncation {
-    private static final String DRAFT_NAME = "draft.tmp";
+    static final String DRAFT_NAME = "draft.tmp";
 
     private JournalTruncation() {}
 

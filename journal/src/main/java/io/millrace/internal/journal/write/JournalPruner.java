@@ -3,6 +3,7 @@ package io.millrace.internal.journal.write;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.QueueMetadata;
 import io.millrace.internal.journal.format.StretchFile;
 import io.millrace.internal.journal.read.FileListing;
 import io.millrace.internal.journal.read.JournalFile;
@@ -82,6 +83,7 @@ public final class JournalPruner {
             try {
                 // That head is about to be the only record of where the journal stands, and may never have been forced.
                 disk.forceFile(listing.path(oldestKept));
+                QueueMetadata.beginAt(journalDir, oldestKept);
                 for (int number : listing.before(oldestKept)) {
                     // One name at a time, so that a loss of power leaves no gap.
                     disk.forceDirectory(journalDir);

@@ -7,6 +7,7 @@ import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.format.QueueMetadata;
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -17,7 +18,7 @@ import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Appends to Chronicle Queue; no other class calls Chronicle. Callers hold the writer's lock, and may be different threads. */
+/** Appends to Chronicle Queue; no other class of the journal calls Chronicle. Callers hold the writer's lock, and may be different threads. */
 public final class QueueAppender implements AutoCloseable {
     /** Chronicle's note of how far its files are known to be sealed. Without it, it would reopen them all to see. */
     private static final String SEALED_UP_TO_KEY = "normalisedEOFsTo";
@@ -54,6 +55,8 @@ public final class QueueAppender implements AutoCloseable {
                 .checkInterrupts(false)
                 .build();
         try {
+            // A killed writer leaves its lock, which a reused process id would make look alive.
+            queue.tableStorePut(QueueMetadata.WRITE_LOCK_KEY, QueueMetadata.UNLOCKED);
             queue.tableStorePut(SEALED_UP_TO_KEY, nextFile);
             appender = queue.createAppender();
             appender.singleThreadedCheckDisabled(true);

@@ -9,14 +9,13 @@ import io.millrace.internal.journal.read.FileListing;
 import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
 
 /**
  * Prepares a journal for a new writer, whether the last one closed it or was killed. Chronicle is never asked to mend or extend what
- * another process left: it gets a sealed newest file and no metadata, and begins a file of its own. A kill between any two steps
+ * another process left: it gets a sealed newest file and begins a file of its own. A kill between any two steps
  * leaves a sound journal. The caller holds the directory's lock.
  */
 final class WriterStartup {
@@ -34,14 +33,12 @@ final class WriterStartup {
             survey.requireSound(journalDir, AcknowledgedFile.read(journalDir));
             reserve.check(0);
 
-            // With the table goes any write lock in it, which a reused process id would make look alive. It goes first
-            // because it may name the unfinished file, which would then count as missing.
-            disk.delete(QueueMetadata.path(journalDir));
             JournalFile newest = survey.newest().orElse(null);
-            int unfinished = 0;
+            int unfinished = newest == null ? 0 : newest.number() + 1;
+            // The table may name the unfinished file, which would then count as missing.
+            QueueMetadata.endAt(journalDir, disk, unfinished - 1);
             if (newest != null) {
-                seal(newest);
-                unfinished = newest.number() + 1;
+                QueueFormat.seal(newest.path(), newest.bytes());
             }
             if (unfinished == listing.newest()) {
                 disk.delete(listing.path(unfinished));
@@ -49,13 +46,6 @@ final class WriterStartup {
             return survey;
         } catch (IOException e) {
             throw JournalException.cannot("open for writing the journal", journalDir, e);
-        }
-    }
-
-    private static void seal(JournalFile file) throws IOException {
-        try (RandomAccessFile out = new RandomAccessFile(file.path().toFile(), "rw")) {
-            out.seek(file.bytes());
-            out.writeInt(Integer.reverseBytes(QueueFormat.END_MARK));
         }
     }
 }
