@@ -501,4 +501,16 @@ class StandbyTest {
             assertThat((double) least / rows).isLessThan(2);
         }
     }
+
+    @Test
+    void itDoesNotBeginAnewWhereTheDirectoryHasBeenMovedAway() throws IOException {
+        dir = dir.resolve("run");
+        Run active = new Run(1).start();
+        Run next = new Run(1).standBy();
+        active.feed(10).engine.close();
+        Files.move(dir, dir.resolveSibling("yesterday"));
+
+        assertThatThrownBy(next::takeOver).hasMessageContaining("moved or removed");
+        assertThat(next.calls).isEmpty();
+    }
 }

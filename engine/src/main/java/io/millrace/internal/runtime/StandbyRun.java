@@ -14,6 +14,7 @@ import io.millrace.internal.entry.EntryCursor;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
 import io.millrace.internal.plan.Plan;
@@ -47,6 +48,7 @@ public final class StandbyRun implements AutoCloseable {
     private @Nullable EngineRun run;
     private @Nullable DirectoryLock lock;
     private boolean isOver;
+    private boolean hasLoaded;
 
     /** The newest checkpoint, unless it does not suit the job or has been loaded before. */
     private @Nullable Manifest untried;
@@ -123,6 +125,7 @@ public final class StandbyRun implements AutoCloseable {
 
     private void load(Manifest checkpoint) throws WarmState.Lost {
         whyCold = "It is loading a checkpoint.";
+        hasLoaded = true;
         run = EngineRun.standingBy(plan, settings);
         try {
             state = WarmState.load(
@@ -259,6 +262,11 @@ public final class StandbyRun implements AutoCloseable {
         MillraceException failed = failure;
         if (failed == null) {
             try {
+                if (hasLoaded && !JournalCursor.exists(directory.journal())) {
+                    // The lock is then another file than the active run's, which may still be writing the outputs.
+                    throw new MillraceException("The journal in " + directory.path()
+                            + " has been moved or removed, so the standby does not take over. Start it again.");
+                }
                 Manifest newest = look();
                 WarmState warm = state;
                 return newest == null || warm == null

@@ -172,6 +172,10 @@ public final class Job implements AutoCloseable {
         return context.progress();
     }
 
+    boolean hasEnded() {
+        return outcome.isDone();
+    }
+
     /** Where the status page is served, if it is. */
     public Optional<HttpAddress> statusPage() {
         return context.statusPage();

@@ -53,6 +53,9 @@ final class JobStandby implements AutoCloseable {
             try {
                 context.serveOnceFree();
                 if (run != null) {
+                    // Without it the lock is another file than the active run's, which may still be writing the
+                    // outputs.
+                    directory.requireJournal();
                     look();
                 }
                 return (run != null ? run : new JobRun(spec, context)).runAfter(this);
@@ -93,6 +96,7 @@ final class JobStandby implements AutoCloseable {
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
+                Rehearsal.runOnce(spec.definition().hasSql());
                 tellReadiness();
                 lookedNanos = System.nanoTime();
             }
