@@ -136,6 +136,10 @@ final class EveryOperatorJob {
         }
     }
 
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
     EngineBuilder builder() {
         return Engine.builder(pipeline).workers(0).clock(() -> 1000).checkpointEvery(Duration.ZERO);
     }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
 
 /**
  * Writes a scenario's input. In each round the clock moves on, and the lanes in turn send their rows of that stretch of
@@ -49,12 +50,18 @@ final class Feed {
     }
 
     void run(List<RandomSource> sources) {
+        run(sources, rows -> {});
+    }
+
+    /** Tells a listener after each round how many rows have been sent. */
+    void run(List<RandomSource> sources, IntConsumer afterRound) {
         sources.forEach(this::openLanes);
         int drains = 0;
         while (sent < shape.rows()) {
             int rows = Math.min(shape.rows() - sent, dice.between(1, shape.roundRows()));
             round(rows);
             sent += rows;
+            afterRound.accept(sent);
             if (dice.percent(40)) {
                 engine.tick();
             }
