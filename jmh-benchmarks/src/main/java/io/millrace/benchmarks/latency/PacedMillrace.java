@@ -22,6 +22,7 @@ import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -51,6 +52,11 @@ record PacedMillrace(UnaryOperator<EngineBuilder> settings) implements PacedJob 
 
     @Override
     public void run(Pacer pacer, Arrivals arrivals, Path directory) {
+        runInto(schema -> sink(schema, arrivals), pacer, directory);
+    }
+
+    /** The same job, with another sink for its results. */
+    void runInto(Function<Schema, Sink<Row>> sinks, Pacer pacer, Path directory) {
         Pipeline pipeline = Pipeline.create();
         Source trades = pipeline.source("trades", TRADE, EventTime.of("time"));
         Flow totals = trades.keyBy("symbol")
@@ -60,7 +66,7 @@ record PacedMillrace(UnaryOperator<EngineBuilder> settings) implements PacedJob 
                         Aggregates.count().as("trades"),
                         Aggregates.sum("size").as("volume"),
                         Aggregates.max("due").as("due"));
-        totals.to("totals", sink(totals.schema(), arrivals));
+        totals.to("totals", sinks.apply(totals.schema()));
         try (Engine engine =
                 settings.apply(Engine.builder(pipeline).directory(directory)).start()) {
             RowWriter writer = engine.writer(trades);

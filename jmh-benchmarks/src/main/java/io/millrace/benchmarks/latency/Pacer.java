@@ -17,7 +17,8 @@ final class Pacer {
     static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Iterator<Lap> laps;
-    private final Arrivals arrivals;
+    private final LongSupplier arrivedRows;
+    private final Runnable beforeLap;
     private final LongSupplier clock;
     private Lap lap = new Lap(1, 0);
     private long startNanos;
@@ -27,9 +28,19 @@ final class Pacer {
     private long lastGivenNanos;
 
     Pacer(List<Lap> laps, Arrivals arrivals, LongSupplier clock) {
+        this(laps, arrivals::count, arrivals::forgetLatencies, clock);
+    }
+
+    private Pacer(List<Lap> laps, LongSupplier arrivedRows, Runnable beforeLap, LongSupplier clock) {
         this.laps = laps.iterator();
-        this.arrivals = arrivals;
+        this.arrivedRows = arrivedRows;
+        this.beforeLap = beforeLap;
         this.clock = clock;
+    }
+
+    /** For results that arrive in another process. A lap begins as soon as the one before has been published. */
+    static Pacer withoutWaiting(List<Lap> laps) {
+        return new Pacer(laps, () -> Long.MAX_VALUE, () -> {}, System::nanoTime);
     }
 
     /** The time at which the next row was due, if that has come; else {@link #NOT_YET} or {@link #END}. */
@@ -62,7 +73,7 @@ final class Pacer {
     }
 
     private long turn() {
-        long arrived = arrivals.count();
+        long arrived = arrivedRows.getAsLong();
         if (arrived < rows()) {
             if (clock.getAsLong() - lastGivenNanos > PATIENCE.toNanos()) {
                 throw new IllegalStateException("Only " + arrived + " results of " + rows() + " rows had arrived "
@@ -74,7 +85,7 @@ final class Pacer {
         if (!laps.hasNext()) {
             return END;
         }
-        arrivals.forgetLatencies();
+        beforeLap.run();
         rowsBeforeLap = rows();
         rowInLap = 0;
         lap = laps.next();

@@ -111,7 +111,9 @@ final class DecimalCopier extends NumberCopier {
 
     private @Nullable Message copyFloating(Records record, RowBuilder row) {
         int decimals = parser.decimals();
-        if (parser.integerDigits() + decimals > column.type().precision() || !parser.fit(OF_SCALE[decimals], wide)) {
+        if (parser.significantDigits() > column.type().precision()
+                || parser.integerDigits() + decimals > ColumnType.MAX_DIGITS
+                || !parser.fit(OF_SCALE[decimals], wide)) {
             return cause(
                     record,
                     "needs more than the {} digits that a decfloat can have",

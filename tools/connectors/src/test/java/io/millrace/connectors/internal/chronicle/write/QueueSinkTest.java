@@ -119,7 +119,7 @@ class QueueSinkTest {
                 give(sink, position.results(), next);
                 sink.recovered();
                 for (int step = random.nextInt(6); step > 0; step--) {
-                    nowMillis += random.nextInt(4) == 0 ? random.nextInt(-2, 4) * DAY_MILLIS : 0;
+                    nowMillis += random.nextInt(3) == 0 ? random.nextInt(-1, 4) * DAY_MILLIS : 0;
                     long from = next;
                     next += random.nextInt(200);
                     give(sink, from, next);
