@@ -117,6 +117,25 @@ class StoredJobsTest {
         assertThat(Outcome.of("replay", run).results()).isEqualTo(whole);
     }
 
+    /** The release's checkpoints say nothing of filters and expressions, so the stored SQL must. */
+    @Test
+    void aJobOfTheReleaseIsUpgradedByItsStoredSql() throws IOException {
+        unzip(getClass().getResourceAsStream("stored-jobs-1.zip"));
+        String sql = JOBS.get("ranked").get(1);
+        Word respelled = new Word(sql.replace("SELECT", "select "));
+        Word filtered = new Word(sql.replace("GROUP BY", "WHERE size > 5 GROUP BY"));
+        Path run = dir.resolve("ranked");
+
+        assertThat(Outcome.of("sql", respelled, "trades=- --upgrade --explain --dir", run)
+                        .results())
+                .contains("kept")
+                .doesNotContain("rebuilt");
+        assertThat(Outcome.fed(trades(HALF, 2 * HALF), "sql", filtered, "trades=- --upgrade --dir", run)
+                        .results())
+                .isEqualTo(Outcome.fed(trades(0, 2 * HALF), "sql", filtered, "trades=-")
+                        .results());
+    }
+
     private void assertEachResumes() {
         for (String job : JOBS.keySet()) {
             String whole = run(job, trades(0, 2 * HALF)).results();

@@ -83,6 +83,7 @@ public final class RowInput implements AutoCloseable {
     private final SourceInputs inputs;
 
     private final ReadSettings settings;
+    private final TypePolicy types;
     private final Consumer<Diagnostic> diagnostics;
     private final boolean live;
     private volatile boolean stopped;
@@ -100,6 +101,7 @@ public final class RowInput implements AutoCloseable {
                 builder.names,
                 Optional.empty());
         diagnostics = builder.diagnostics;
+        types = builder.types;
         live = named.stream().anyMatch(input -> input.isLive() || builder.follows(input));
         if (live) {
             diagnostics.accept(Diagnostic.of(
@@ -211,6 +213,11 @@ public final class RowInput implements AutoCloseable {
     /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}, before any that corrections need. */
     public Schema schema() {
         return inputs.opened().schema();
+    }
+
+    /** The columns that the source did not have when its journal began, to be given to {@link Builder#storedTypes(Schema, List, boolean)} next time. */
+    public List<String> gainedColumns() {
+        return types.keeping(schema()).gained();
     }
 
     /** The column that holds event time, if one does. */

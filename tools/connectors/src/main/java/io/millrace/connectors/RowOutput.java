@@ -241,6 +241,15 @@ public final class RowOutput {
         return choices.topic != null && TopicSink.hasWritten(directory, choices.topic);
     }
 
+    /** Whether something is there already: a file, a day's file or a queue with anything in it, or a topic that the run in a directory has written to. */
+    public boolean isUsed(Path directory) throws IOException {
+        if (choices.queue != null) {
+            String[] names = choices.queue.path().toFile().list((folder, name) -> name.endsWith(".cq4"));
+            return names != null && names.length > 0;
+        }
+        return choices.file != null ? OutputFiles.holdsAnything(choices.file) : isOutputOf(directory);
+    }
+
     /**
      * The same in another format. As CSV, a topic's record is one line, and there is no header.
      *

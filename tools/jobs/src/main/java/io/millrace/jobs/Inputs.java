@@ -5,6 +5,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
 import static io.millrace.jobs.internal.setting.JobSettings.ID;
 import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
@@ -120,6 +121,7 @@ record Inputs(
     Inputs continuing(StoredJob stored) {
         boolean hadPipe = job.sources().entrySet().stream()
                 .anyMatch(source -> source.getValue().inputs().contains(STDIN)
+                        && stored.shapes().containsKey(source.getKey())
                         && stored.shape(source.getKey()).endless());
         return hadPipe ? new Inputs(job, context, kafkaConfig, null, directory) : this;
     }
@@ -142,7 +144,7 @@ record Inputs(
 
     /** The same, with each reference table read once and with no event time. A job that goes on from another keeps to what that found. */
     Inputs withReferenceTables(Optional<StoredJob> earlier) {
-        JobDefinition read = earlier.map(stored -> ReferenceTables.asStored(job, stored))
+        JobDefinition read = earlier.map(stored -> ReferenceTables.asStored(job, stored, this::peek))
                 .orElseGet(() -> ReferenceTables.find(job, this::peek));
         read.sources().forEach((name, source) -> {
             if (follows(job.source(name)) && !follows(source)) {
@@ -324,6 +326,54 @@ record Inputs(
         return Optional.of(shapes);
     }
 
+    /** Gives each source the columns that it had in an earlier run, and with {@code takesNew} also those that its inputs have gained. */
+    static BiFunction<String, RowInput.Builder, RowInput.Builder> typesOf(StoredJob earlier, boolean takesNew) {
+        return (source, builder) -> {
+            SourceShape was = earlier.shapes().get(source);
+            return was == null ? builder : builder.storedTypes(was.schema(), was.gained(), takesNew);
+        };
+    }
+
+    /** What a source will be like after an upgrade. A feed is not read, so it gains only the columns that are declared or given a type. */
+    SourceShape foreseeUpgraded(String name, StoredJob earlier) {
+        SourceSpec source = job.source(name);
+        SourceShape was = earlier.shapes().get(name);
+        boolean endless = builder(name).isEndless();
+        if (source.declared() != null) {
+            return new SourceShape(source.declared(), declaredTime(source).orElse(null), endless);
+        }
+        Inputs unfollowed = new Inputs(
+                job.withSources((any, given) -> given.with(ReadOption.FOLLOW, null)),
+                context,
+                kafkaConfig,
+                stdinFile,
+                directory);
+        if (isAtRest(unfollowed.job.source(name))) {
+            try (OpenInputs open = unfollowed.open(List.of(name), typesOf(earlier, true))) {
+                SourceShape found = requireNonNull(open.shapes().get(name));
+                return new SourceShape(found.schema(), found.timeColumn(), endless);
+            }
+        } else if (was == null) {
+            throw needsColumns();
+        }
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        was.schema().columns().forEach(column -> types.put(column.name(), column.type()));
+        source.reading().get(ReadOption.TYPE).orElse(Map.of()).forEach((column, type) -> {
+            Optional<String> known = ColumnSelection.find(was.schema(), column).map(Column::name);
+            if (known.isPresent() || job.query() instanceof Query.Sql) {
+                types.put(known.orElse(column), type);
+            }
+        });
+        Schema.Builder schema = Schema.builder();
+        types.forEach(schema::column);
+        return new SourceShape(schema.build(), was.timeColumn(), endless);
+    }
+
+    static SettingException needsColumns() {
+        return new SettingException(
+                "A plan is made without reading a live input, so it needs that input's columns. Declare them in a job file, or name a file like the input.");
+    }
+
     /** @param types says where each source's types come from. By default, files are scanned for them. */
     OpenInputs open(BiFunction<String, RowInput.Builder, RowInput.Builder> types) {
         boolean areAtRest = areAtRest();
@@ -349,7 +399,8 @@ record Inputs(
                     new SourceShape(
                             input.schema(),
                             input.timeColumn().orElse(null),
-                            builders.get(i).isEndless()));
+                            builders.get(i).isEndless(),
+                            input.gainedColumns()));
         }
         return new OpenInputs(bySource, shapes, notes);
     }

@@ -3,6 +3,8 @@ package io.millrace.jobs;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Explanation;
+import io.millrace.UpgradePlan;
+import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
 import io.millrace.error.MillraceException;
 import io.millrace.jobs.internal.query.SqlMistake;
@@ -105,6 +107,24 @@ public final class Job implements AutoCloseable {
     public static Explanation explain(JobSpec spec, JobHost host) throws IOException {
         return placingMistakes(
                 spec, () -> new JobRun(spec, new RunContext(host, spec.definition(), spec.file())).explain());
+    }
+
+    /**
+     * What {@linkplain Storage#upgrading upgrading} a job's directory would keep, rebuild and drop, or why it would be refused. It
+     * changes nothing and reads no feed, so the stored job may be running.
+     *
+     * @throws SettingException if the job has no directory
+     * @throws MillraceException if the directory has no job, or one that no upgrade can turn into this one
+     */
+    public static UpgradePlan explainUpgrade(JobSpec spec, JobHost host) throws IOException {
+        Storage storage = spec.storage();
+        if (storage == null) {
+            throw new SettingException(
+                    "{} needs {}, since nothing is stored without one.", Setting.UPGRADE, Setting.DIR);
+        }
+        return placingMistakes(
+                spec,
+                () -> new JobRun(spec, new RunContext(host, spec.definition(), spec.file())).explainUpgrade(storage));
     }
 
     private static <T> T placingMistakes(JobSpec spec, Step<T> step) throws IOException {

@@ -40,13 +40,15 @@ import org.jspecify.annotations.Nullable;
  * One engine, from its start to the end of the open inputs or a stop.
  *
  * @param standby what has waited for the directory, if the job stands by
+ * @param upgrade how the job takes over from the stored one, if it does
  */
 record JobAttempt(
         JobSpec spec,
         JobDefinition job,
         Wiring wiring,
         OpenInputs inputs,
-        @Nullable JobStandby standby) {
+        @Nullable JobStandby standby,
+        @Nullable JobUpgrade upgrade) {
     private static final long LARGE_TEXT_BYTES = 256 << 20;
 
     /** @param resumed the job that the directory has, if it has one */
@@ -70,7 +72,12 @@ record JobAttempt(
         StoredJob current = new StoredJob(
                 JobChanges.essence(job),
                 inputs.shapes(),
-                resumed != null && (resumed.amended() || JobChanges.changesResults(job, inputs.shapes(), resumed)));
+                resumed != null
+                        && (resumed.amended()
+                                || (upgrade == null && JobChanges.changesResults(job, inputs.shapes(), resumed))));
+        if (upgrade != null) {
+            upgrade.prepare(builder, current);
+        }
         if (directory != null && resumed != null) {
             context.note("Resuming the job in {}.", directory.path());
             context.enter(JobProgress.Phase.RECOVERING);
@@ -114,10 +121,9 @@ record JobAttempt(
         }
         if (directory != null && stats.late() + stats.partlyLate() > 0) {
             context.note(
-                    "The limits on lateness are part of the job in {}. To change one, name another {}; with {} as its input, it takes the rows so far.",
+                    "The limits on lateness are part of the job in {}. To change one, give {} and new outputs.",
                     directory.path(),
-                    Setting.DIR,
-                    directory.path());
+                    Setting.UPGRADE);
         }
         return wiring.outcome(job, stats, finished ? JobOutcome.Ending.FINISHED : JobOutcome.Ending.STOPPED, recovered);
     }

@@ -9,6 +9,7 @@ import io.millrace.Checkpoint;
 import io.millrace.Checkpoints;
 import io.millrace.Explanation;
 import io.millrace.Pipeline;
+import io.millrace.UpgradePlan;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.input.UnsortedHistoryException;
 import io.millrace.connectors.input.WiderRowException;
@@ -22,6 +23,7 @@ import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.internal.store.JobChanges;
 import io.millrace.jobs.internal.store.JobDirectory;
+import io.millrace.jobs.internal.store.SourceChanges;
 import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingException;
@@ -31,6 +33,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,16 +51,18 @@ final class JobRun {
     private JobDefinition job;
     private Inputs inputs;
     private @Nullable JobStandby standby;
+    private boolean mayUpgrade;
 
     JobRun(JobSpec spec, RunContext context) throws IOException {
         this.spec = spec;
         this.context = context;
         Storage storage = spec.storage();
+        mayUpgrade = storage != null && storage.upgrade();
         JobDefinition given = spec.definition();
         job = storage == null
                 ? given
                 : predecessor(storage)
-                        .map(earlier -> given.withArithmeticOf(earlier.job()))
+                        .map(earlier -> given.withArithmeticOf(earlier.job()).inOrderOf(earlier.job()))
                         .orElse(given);
         outputs = new Outputs(context, spec.execution(), storage);
         spec.outputs().forEach((name, output) -> outputs.addResults(name, Scope.of(given.query(), name), output));
@@ -85,13 +90,29 @@ final class JobRun {
     }
 
     Explanation explain() {
-        return rehearse(
-                        inputs.withReferenceTables(Optional.empty())
-                                .foresee()
-                                .orElseThrow(
-                                        () -> new SettingException(
-                                                "A plan is made without reading a live input, so it needs that input's columns. Declare them in a job file, or name a file like the input.")))
+        return rehearse(inputs.withReferenceTables(Optional.empty()).foresee().orElseThrow(Inputs::needsColumns))
                 .explain();
+    }
+
+    UpgradePlan explainUpgrade(Storage storage) throws IOException {
+        JobDirectory directory = new JobDirectory(storage.dir());
+        directory.requireJournal();
+        StoredJob stored = directory.read();
+        SourceChanges.requireSameInputs(job, stored, directory.path());
+        Inputs read = inputs.continuing(stored).withReferenceTables(Optional.of(stored));
+        Map<String, SourceShape> shapes = new LinkedHashMap<>();
+        job.sources().keySet().forEach(name -> shapes.put(name, read.foreseeUpgraded(name, stored)));
+        JobUpgrade upgrade = upgrade(directory, stored, shapes);
+        return upgrade.plan(Assembly.of(spec, spec.execution(), job, wiring, shapes, !read.areAtRest())
+                .builder());
+    }
+
+    private JobUpgrade upgrade(JobDirectory directory, StoredJob stored, Map<String, SourceShape> shapes)
+            throws IOException {
+        if (JobChanges.widens(shapes, stored)) {
+            job = job.withFloatingProducts();
+        }
+        return new JobUpgrade(directory, stored, job, shapes, wiring);
     }
 
     private Pipeline rehearse(Map<String, SourceShape> shapes) {
@@ -129,6 +150,12 @@ final class JobRun {
      * @throws MillraceException if this job could not go on from it
      */
     boolean canFollow(StoredJob stored, JobDirectory directory) {
+        if (mayUpgrade && !JobChanges.all(job, stored).isEmpty()) {
+            SourceChanges.requireSameInputs(job, stored, directory.path());
+            return false;
+        }
+        // If the stored job changes from now on, another run has upgraded it, and this one must not undo that.
+        mayUpgrade = false;
         JobChanges.requireResumable(job, stored, directory.path());
         return JobChanges.mends(job, stored).isEmpty();
     }
@@ -246,9 +273,7 @@ final class JobRun {
             return attempt(
                     warmUp != null
                             ? EarlierRuns.typesAfter(warmUp, job)
-                            : (source, builder) -> saved.map(from -> builder.storedTypes(
-                                            from.shape(source).schema()))
-                                    .orElse(builder),
+                            : saved.map(from -> Inputs.typesOf(from, false)).orElse((source, builder) -> builder),
                     directory);
         } catch (UnsortedHistoryException e) {
             // Either way on is another job, which the directory would refuse.
@@ -285,6 +310,16 @@ final class JobRun {
     private JobOutcome resume(JobDirectory directory) throws IOException {
         Path path = directory.path();
         StoredJob stored = directory.read();
+        if (mayUpgrade && !JobChanges.all(job, stored).isEmpty()) {
+            SourceChanges.requireSameInputs(job, stored, path);
+            inputs.check();
+            inputs = inputs.continuing(stored)
+                    .withReferenceTables(Optional.of(stored))
+                    .withReach(Optional.empty());
+            try (OpenInputs open = inputs.open(Inputs.typesOf(stored, true))) {
+                return upgradeAndRun(open, directory, stored);
+            }
+        }
         JobChanges.requireResumable(job, stored, path);
         inputs = inputs.continuing(stored)
                 .withReferenceTables(Optional.of(stored))
@@ -306,8 +341,10 @@ final class JobRun {
                 context.monitor().willResume(newest.time());
             });
         }
-        try (OpenInputs open = inputs.open(
-                (source, builder) -> builder.storedTypes(stored.shape(source).schema()))) {
+        try (OpenInputs open = inputs.open(Inputs.typesOf(stored, mayUpgrade))) {
+            if (mayUpgrade && !open.shapes().equals(stored.shapes())) {
+                return upgradeAndRun(open, directory, stored);
+            }
             List<Message> widened = JobChanges.requireSameOrWider(open.shapes(), stored, path);
             if (finish != null && !context.stoppable(() -> open.bringNewRows(path, finish))) {
                 if (!widened.isEmpty()) {
@@ -328,8 +365,9 @@ final class JobRun {
             List<Message> mends = JobChanges.mends(job, stored);
             if (!mends.isEmpty()) {
                 context.note(
-                        "The query has been mended: {}. The results so far stay as they are.",
-                        JobChanges.listed(mends));
+                        "The query has been mended: {}. The results so far stay as they are; {} would have made them anew.",
+                        JobChanges.listed(mends),
+                        Setting.UPGRADE);
             }
             if (!widened.isEmpty()) {
                 context.note(
@@ -343,6 +381,12 @@ final class JobRun {
         } catch (UnsortedHistoryException e) {
             throw new SettingException("{} Either is another job, so name another {} too.", e, Setting.DIR);
         }
+    }
+
+    private JobOutcome upgradeAndRun(OpenInputs open, JobDirectory directory, StoredJob stored) throws IOException {
+        directory.newest().ifPresent(newest -> requireSameBackend(newest, directory.path()));
+        JobUpgrade upgrade = upgrade(directory, stored, open.shapes());
+        return new JobAttempt(spec, job, wiring, open, standby, upgrade).run(directory, stored, inputs.areAtRest());
     }
 
     private JobOutcome alreadyFinished(JobDirectory directory, StoredJob stored) throws IOException {
@@ -377,6 +421,6 @@ final class JobRun {
     /** @param resumed the job that the directory has, if it has one */
     private JobOutcome attempt(OpenInputs open, @Nullable JobDirectory directory, @Nullable StoredJob resumed)
             throws IOException {
-        return new JobAttempt(spec, job, wiring, open, standby).run(directory, resumed, inputs.areAtRest());
+        return new JobAttempt(spec, job, wiring, open, standby, null).run(directory, resumed, inputs.areAtRest());
     }
 }

@@ -182,6 +182,27 @@ final class Outputs {
                 .map(folder -> folder.resolve("metadata.cq4t"));
     }
 
+    Set<String> sinks() {
+        return places.keySet();
+    }
+
+    boolean isFile(String sink) {
+        return has(sink) && requireNonNull(places.get(sink)).isFile();
+    }
+
+    /** The place that keeps a sink's results, under a name that is the same from any working directory. A stream keeps none. */
+    Optional<String> destinationOf(String sink) {
+        return Optional.ofNullable(places.get(sink))
+                .filter(place -> place.isFile() || place.isAddress())
+                .map(place -> place.isTopic()
+                        ? place.spec.to()
+                        : place.queue()
+                                .orElseGet(() -> Path.of(place.spec.to()))
+                                .toAbsolutePath()
+                                .normalize()
+                                .toString());
+    }
+
     boolean has(String sink) {
         return places.containsKey(sink);
     }

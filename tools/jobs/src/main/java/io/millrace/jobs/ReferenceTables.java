@@ -55,9 +55,13 @@ final class ReferenceTables {
     }
 
     /** Likewise, for a job that goes on from another, whose tables must stay as they were. */
-    static JobDefinition asStored(JobDefinition job, StoredJob stored) {
+    static JobDefinition asStored(
+            JobDefinition job, StoredJob stored, BiFunction<String, SourceSpec, Optional<SourceShape>> peek) {
         return job.withSources((name, source) -> {
-            SourceShape was = stored.shape(name);
+            SourceShape was = stored.shapes().get(name);
+            if (was == null) {
+                return find(job, peek).source(name);
+            }
             boolean isReference = job.query() instanceof Query.Sql
                     && job.sources().size() > 1
                     && was.timeColumn() == null

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.EventTime;
+import io.millrace.Explanation;
 import io.millrace.Flow;
 import io.millrace.Pipeline;
 import io.millrace.Source;
@@ -24,6 +25,8 @@ import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.internal.store.JobChanges;
+import io.millrace.jobs.internal.store.StoredSettings;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.Timing;
@@ -35,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -83,6 +87,7 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 Source[] others = names.stream().skip(1).map(sources::get).toArray(Source[]::new);
                 requireNonNull(sources.get(names.get(0))).rejectsTo(scope.sink(REJECTS.key()), rejects, others);
             });
+            nameDestinations(job, shapes, pipeline);
             return new Ends(
                     sources,
                     flows.results().values().stream()
@@ -91,6 +96,27 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);
         }
+    }
+
+    /** A sink that keeps nothing can begin anew with any change, so it has another destination in each version of the job. */
+    private void nameDestinations(JobDefinition job, Map<String, SourceShape> shapes, Pipeline pipeline) {
+        if (outputs.sinks().isEmpty()) {
+            return;
+        }
+        String version = Integer.toHexString(
+                (StoredSettings.describe(JobChanges.essence(job)).toString() + new TreeMap<>(shapes)).hashCode());
+        pipeline.explain().steps().stream()
+                .filter(step -> step.kind().equals("sink"))
+                .map(Explanation.Step::name)
+                .distinct()
+                .forEach(sink ->
+                        pipeline.destination(sink, outputs.destinationOf(sink).orElse(sink + " of job " + version)));
+    }
+
+    /** For a job that is only planned, and whose outputs are unknown. */
+    Wiring withoutOutputs(JobDefinition job) {
+        Outputs none = new Outputs(context, Execution.DEFAULT, null);
+        return new Wiring(none, new LeftOutRows(job.scopes().keySet(), none, context, true), context);
     }
 
     private Sink<RowBatch> sinkOf(

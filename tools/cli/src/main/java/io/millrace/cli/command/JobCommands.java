@@ -95,7 +95,7 @@ record JobCommands(Shell shell) {
                         "NAME=INPUT",
                         "1..*",
                         "A table, and its file, folder, pattern, - for stdin, address or --dir of an earlier run. Repeat a name for several inputs.")
-                .options(JobOptions.EXPLAIN, JobOptions.CALENDAR)
+                .options(JobOptions.CALENDAR)
                 .options(JobOptions.REVISIONS)
                 .options(
                         new Option(
@@ -126,7 +126,8 @@ record JobCommands(Shell shell) {
     }
 
     private static Command withJobOptions(Command command) {
-        return command.options(JobOptions.RANGE)
+        return command.options(JobOptions.EXPLAIN)
+                .options(JobOptions.RANGE)
                 .options(JobOptions.FOLLOW)
                 .options(JobOptions.SOURCE)
                 .options(JobOptions.CORRECTIONS)
@@ -162,11 +163,17 @@ record JobCommands(Shell shell) {
 
     private int start(JobSpec spec, Command.Arguments given) throws IOException {
         JobConsole console = new JobConsole(shell);
+        Storage storage = spec.storage();
         if (given.options().isOn(JobOptions.EXPLAIN.setting())) {
-            shell.print(PlanText.of(Job.explain(spec, console), spec.outputs().keySet()));
+            shell.print(
+                    storage != null && storage.upgrade()
+                            ? PlanText.of(
+                                    Job.explainUpgrade(spec, console),
+                                    shell.messages().names())
+                            : PlanText.of(
+                                    Job.explain(spec, console), spec.outputs().keySet()));
             return Exit.OK;
         }
-        Storage storage = spec.storage();
         return console.follow(Job.start(spec, console), storage == null ? null : storage.dir());
     }
 

@@ -105,6 +105,7 @@ public final class JobOptions {
             --sync                       Force input to disk before it counts, so that a power loss costs none.
             --retain AGE|SIZE            Delete journal files beyond this, as in 7d or 10g, once no checkpoint needs them (default: keep all).
             --savepoint PATH             Begin a new --dir from this savepoint: its state, and its places in the inputs.
+            --upgrade                    Let a changed job take over --dir. What is unchanged goes on; the rest is rebuilt from the journal, into new outputs.
             --warm-up DIR                Begin a new --dir with the state that this earlier run's rows give, and write none of their results. Repeat it, oldest first.
             --warm-until TIME            After the warm-up, let time move on to this, so that the windows which end by then are not written either.
             --backup URL                 Copy each checkpoint and the growing journal to s3://BUCKET/PREFIX or a folder, for 'millrace restore'.
@@ -128,8 +129,10 @@ public final class JobOptions {
             "N",
             "Give AVG and quotients as decimals rounded to N places, and not as doubles. A --dir keeps what it began with.");
 
-    public static final Option EXPLAIN =
-            new Option("explain", "", "Print each operator with its key, state and thread, and run nothing.");
+    public static final Option EXPLAIN = new Option(
+            "explain",
+            "",
+            "Print each operator with its key, state and thread, or with --upgrade what would be kept, rebuilt and dropped, and run nothing.");
 
     private JobOptions() {}
 }

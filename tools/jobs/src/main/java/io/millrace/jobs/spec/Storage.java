@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param standby whether to wait while another run has the directory, following its journal, and then take over
  * @param backup where a copy of the directory is kept up to date
  * @param warmUp the earlier runs that give a new directory its first state
+ * @param upgrade whether the job may take over the directory from another. What has changed is then rebuilt from the journal, into new outputs.
  */
 public record Storage(
         Path dir,
@@ -26,7 +27,8 @@ public record Storage(
         @Nullable Path savepoint,
         boolean standby,
         @Nullable Backup backup,
-        @Nullable WarmStart warmUp) {
+        @Nullable WarmStart warmUp,
+        boolean upgrade) {
     /** Refuses what stands for stdout, and two ways to begin. */
     public Storage {
         if (savepoint != null && warmUp != null) {
@@ -40,21 +42,26 @@ public record Storage(
 
     /** A directory, with the defaults. */
     public static Storage in(Path dir) {
-        return new Storage(dir, null, false, null, null, false, null, null);
+        return new Storage(dir, null, false, null, null, false, null, null, false);
     }
 
     /** The same, for a job that stands by while another run has the directory. */
     public Storage standingBy() {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true, backup, warmUp);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, true, backup, warmUp, upgrade);
     }
 
     /** The same, with a backup. */
     public Storage with(Backup other) {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, other, warmUp);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, other, warmUp, upgrade);
     }
 
     /** The same, for a new directory that begins with the state that earlier runs give. */
     public Storage with(WarmStart other) {
-        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, backup, other);
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, backup, other, upgrade);
+    }
+
+    /** The same, for a job that may {@linkplain #upgrade upgrade} the one in the directory. */
+    public Storage upgrading() {
+        return new Storage(dir, checkpointEvery, sync, retain, savepoint, standby, backup, warmUp, true);
     }
 }

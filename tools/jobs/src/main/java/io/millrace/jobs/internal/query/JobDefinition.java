@@ -7,10 +7,14 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Revisions;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Timing;
+import io.millrace.sql.Sql;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +52,50 @@ public record JobDefinition(
             return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts, earlier.epochWeeks);
         }
         return this;
+    }
+
+    /** The same with its sources, queries and outputs in an earlier job's order, where it has just those. Their order shows in late rows. */
+    public JobDefinition inOrderOf(JobDefinition earlier) {
+        Query ordered = query;
+        if (query instanceof Query.Sql sql && earlier.query instanceof Query.Sql was) {
+            List<Query.Statement> statements =
+                    List.copyOf(inOrderOf(byName(was), byName(sql)).values());
+            ordered = readOnlyEarlier(statements)
+                    ? new Query.Sql(statements, sql.quotientDecimals(), sql.calendar(), sql.perSource())
+                    : sql;
+        }
+        // The first of the sources that share their settings has some for itself.
+        boolean areEqual = !scopes().containsKey(Scope.JOB);
+        return new JobDefinition(
+                ordered,
+                zone,
+                areEqual ? inOrderOf(earlier.sources, sources) : sources,
+                inOrderOf(earlier.formats, formats),
+                fixedScaleProducts,
+                epochWeeks);
+    }
+
+    private static <T> Map<String, T> inOrderOf(Map<String, T> earlier, Map<String, T> given) {
+        Map<String, T> ordered = new LinkedHashMap<>(earlier.keySet().equals(given.keySet()) ? earlier : Map.of());
+        ordered.putAll(given);
+        return ordered;
+    }
+
+    private static Map<String, Query.Statement> byName(Query.Sql sql) {
+        Map<String, Query.Statement> statements = new LinkedHashMap<>();
+        sql.statements().forEach(statement -> statements.put(statement.name(), statement));
+        return statements;
+    }
+
+    private static boolean readOnlyEarlier(List<Query.Statement> statements) {
+        Set<String> read = new HashSet<>();
+        for (Query.Statement statement : statements) {
+            if (read.contains(statement.name().toLowerCase(Locale.ROOT))) {
+                return false;
+            }
+            read.addAll(Sql.tablesIn(statement.sql()));
+        }
+        return true;
     }
 
     public JobDefinition withFloatingProducts() {

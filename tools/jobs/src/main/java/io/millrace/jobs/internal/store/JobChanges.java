@@ -1,7 +1,5 @@
 package io.millrace.jobs.internal.store;
 
-import static io.millrace.jobs.internal.setting.JobSettings.CALENDAR;
-import static io.millrace.jobs.internal.setting.JobSettings.INFO;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
@@ -188,7 +186,7 @@ public final class JobChanges {
                 ColumnType type = was.column(column.name()).type();
                 Message change = Message.of("the type of {} was {} and is now {}", column.name(), type, column.type());
                 if (!column.type().widens(type)) {
-                    throw anotherJob(
+                    throw beyondUpgrade(
                             List.of(change.then(", but {} can only widen a stored column", ReadOption.TYPE)),
                             directory);
                 } else if (!column.type().equals(type)) {
@@ -197,6 +195,16 @@ public final class JobChanges {
             }
         });
         return wider;
+    }
+
+    /** Whether a column that a source had has another type now. */
+    public static boolean widens(Map<String, SourceShape> shapes, StoredJob stored) {
+        return stored.shapes().entrySet().stream().anyMatch(source -> {
+            Schema now = shapes.getOrDefault(source.getKey(), source.getValue()).schema();
+            return source.getValue().schema().columns().stream()
+                    .anyMatch(was -> now.has(was.name())
+                            && !now.column(was.name()).type().equals(was.type()));
+        });
     }
 
     /** Whether a query may now give other results for the journal's rows: it has been mended, or an integer that it may divide is a decimal. */
@@ -226,18 +234,32 @@ public final class JobChanges {
     }
 
     public static MillraceException anotherJob(List<Message> differences, Path directory) {
-        Message wayOn = Message.of(
-                "Name another {}; to run this job over the rows journaled so far, give {} as its input",
+        return changed(
+                directory,
+                "holds",
+                differences,
+                Message.of("To change the job there, give {}. Or {}", Setting.UPGRADE, otherDirectory(directory)));
+    }
+
+    /** For differences that no upgrade can make either. */
+    static MillraceException beyondUpgrade(List<Message> differences, Path directory) {
+        return changed(
+                directory,
+                "holds",
+                differences,
+                Message.of("{} cannot change that, so {}", Setting.UPGRADE, otherDirectory(directory)));
+    }
+
+    private static Message otherDirectory(Path directory) {
+        return Message.of(
+                "name another {}; to run this job over the rows journaled so far, give {} as its input",
                 Setting.DIR,
                 directory);
-        if (differences.stream()
-                .anyMatch(difference -> difference.settings().stream()
-                        .anyMatch(named -> named.key().equals(CALENDAR.key())))) {
-            wayOn = wayOn.then(
-                    ". A job keeps the calendar that it began with, even for days to come; to resume it, give that one, which {} shows",
-                    INFO.to(directory));
-        }
-        return changed(directory, "holds", differences, wayOn);
+    }
+
+    /** One phrase for each setting that is not as it is stored. */
+    public static List<Message> all(JobDefinition job, StoredJob stored) {
+        return StoredSettings.differences(stored.job(), essence(job), key -> true);
     }
 
     private static MillraceException changed(Path path, String verb, List<Message> differences, Message wayOn) {

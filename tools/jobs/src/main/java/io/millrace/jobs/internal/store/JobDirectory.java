@@ -13,11 +13,14 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +30,8 @@ public record JobDirectory(Path path) {
     private static final String JOB = "job.properties";
     private static final String NEW_JOB = JOB + ".new";
     private static final String LOCK = "job.lock";
+    private static final String CLAIMS = "job.claims";
+    private static final Pattern NEXT_JOB = Pattern.compile("job\\.\\d+\\.properties");
 
     /** What one run stores. The journal comes last, since without it the rest would keep a new run from beginning. */
     private static final List<String> OF_RUN = List.of("checkpoints", "origin", "kafka", "last-lines", JOB, "journal");
@@ -46,6 +51,8 @@ public record JobDirectory(Path path) {
                         Stream.of(
                                 "savepoints",
                                 "boot",
+                                "upgrade",
+                                CLAIMS,
                                 "warm-up",
                                 "backup.claim",
                                 "restored",
@@ -124,6 +131,13 @@ public record JobDirectory(Path path) {
                     path
                             + " holds a journal but no stored job, so a program of its own has written it. To use its rows, give it as the input of a job.");
         }
+        if (!nextJobs().isEmpty()) {
+            try {
+                return StoredJob.read(jobAfter(upgrades()));
+            } catch (NoSuchFileException notCommittedOrStoredSince) {
+                // The usual file has the job.
+            }
+        }
         return StoredJob.read(path.resolve(JOB));
     }
 
@@ -132,16 +146,55 @@ public record JobDirectory(Path path) {
         return hasJob() ? Optional.of(read()) : Optional.empty();
     }
 
-    /** Stores a job in the present version, unless it is there. After a crash, the old or the new is there whole. */
+    /** Stores the job that is in force, in the present version, and forgets any upgrade. After a crash, the old or the new is there whole. */
     public void store(StoredJob job) throws IOException {
-        byte[] text = job.text().getBytes(StandardCharsets.UTF_8);
-        if (hasJob() && Arrays.equals(text, Files.readAllBytes(path.resolve(JOB)))) {
+        write(path.resolve(JOB), job.text());
+        for (Path next : nextJobs()) {
+            Files.delete(next);
+        }
+        Files.deleteIfExists(path.resolve(CLAIMS));
+    }
+
+    /**
+     * Stores a job that comes into force with the engine's next upgrade. The checkpoint that commits that thus switches both at once.
+     *
+     * @param outputs the new outputs, which another attempt may write again if this one is cut short
+     */
+    public void storeNext(StoredJob job, Collection<String> outputs) throws IOException {
+        write(path.resolve(CLAIMS), String.join("\n", outputs));
+        write(jobAfter(upgrades() + 1), job.text());
+    }
+
+    /** The new outputs of an upgrade that was cut short before it came into force. */
+    public List<String> claimedOutputs() throws IOException {
+        return Files.exists(jobAfter(upgrades() + 1)) ? Files.readAllLines(path.resolve(CLAIMS)) : List.of();
+    }
+
+    private long upgrades() {
+        return newest().map(Checkpoint::upgrades).orElse(0L);
+    }
+
+    private Path jobAfter(long upgrades) {
+        return path.resolve("job." + upgrades + ".properties");
+    }
+
+    private List<Path> nextJobs() throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            return files.filter(file ->
+                            NEXT_JOB.matcher(String.valueOf(file.getFileName())).matches())
+                    .toList();
+        }
+    }
+
+    private void write(Path file, String text) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        if (Files.exists(file) && Arrays.equals(bytes, Files.readAllBytes(file))) {
             return;
         }
         try {
-            Files.write(path.resolve(NEW_JOB), text);
+            Files.write(path.resolve(NEW_JOB), bytes);
             force(path.resolve(NEW_JOB));
-            Files.move(path.resolve(NEW_JOB), path.resolve(JOB), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(path.resolve(NEW_JOB), file, StandardCopyOption.ATOMIC_MOVE);
             force(path);
         } catch (IOException e) {
             throw new MillraceException(

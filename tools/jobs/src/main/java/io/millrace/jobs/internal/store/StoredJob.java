@@ -42,12 +42,14 @@ import java.util.zip.CRC32C;
  * shape.NAME.column.N=NAME=TYPE   each column of a source
  * shape.NAME.time=NAME      the column of its event time, if it has one
  * shape.NAME.endless=true   if its rows may never end
+ * shape.NAME.gained.N=NAME     each column that an upgrade has added
  * job.amended=true          if a change since the first start may make a replay differ from what was written
  * </pre>
  */
 public record StoredJob(JobDefinition job, Map<String, SourceShape> shapes, boolean amended) {
     static final Setting COLUMN = new Setting("column");
     static final Setting ENDLESS = new Setting("endless");
+    private static final Setting GAINED = new Setting("gained");
     static final Setting AMENDED = new Setting("amended");
 
     private static final String MAGIC = "millrace-job";
@@ -69,7 +71,8 @@ public record StoredJob(JobDefinition job, Map<String, SourceShape> shapes, bool
                 SettingTexts.NONE
                         .with(COLUMN, SpecWriter.of(shape.schema()))
                         .with(ReadOption.TIME, shape.timeColumn())
-                        .with(ENDLESS, shape.endless())));
+                        .with(ENDLESS, shape.endless())
+                        .with(GAINED, shape.gained())));
         Map<String, String> entries = new TreeMap<>(Map.of(MAGIC, Integer.toString(VERSION)));
         sections.forEach((section, texts) -> texts.byKey().forEach((key, values) -> {
             for (int i = 0; i < values.size(); i++) {
@@ -138,7 +141,10 @@ public record StoredJob(JobDefinition job, Map<String, SourceShape> shapes, bool
             shapes.put(
                     source,
                     new SourceShape(
-                            SpecReader.schema(shape.all(COLUMN)), shape.text(ReadOption.TIME), shape.isOn(ENDLESS)));
+                            SpecReader.schema(shape.all(COLUMN)),
+                            shape.text(ReadOption.TIME),
+                            shape.isOn(ENDLESS),
+                            shape.all(GAINED)));
         }
         return new StoredJob(job, shapes, sections.apply(StoredSettings.JOB).isOn(AMENDED));
     }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 public final class Keys {
     private static final String EXECUTION = "workers cpus wait memory state http kafka_config kafka_append";
     private static final String JOB = EXECUTION
-            + " zone calendar quotient_decimals dir checkpoint_every sync retain savepoint warm_up warm_until backup standby";
+            + " zone calendar quotient_decimals dir checkpoint_every sync retain savepoint upgrade warm_up warm_until backup standby";
     private static final String SOURCE =
             "where id cancel correct_within clock out_of_order idle max_ahead late rejects "
                     + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" "));

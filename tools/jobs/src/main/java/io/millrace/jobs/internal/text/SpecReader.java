@@ -221,6 +221,7 @@ public final class SpecReader {
         boolean sync = texts.isOn(SYNC);
         Retention retain = texts.parsed(RETAIN, Retention::parse);
         Path savepoint = texts.path(Setting.SAVEPOINT);
+        boolean upgrade = texts.isOn(Setting.UPGRADE);
         boolean standby = texts.isOn(STANDBY);
         Backup backup = texts.parsed(Setting.BACKUP, Backup::at);
         Setting needsDir = Stream.of(
@@ -231,14 +232,19 @@ public final class SpecReader {
                         Setting.SAVEPOINT,
                         Setting.BACKUP,
                         Setting.WARM_UP,
-                        WarmStart.UNTIL)
-                .filter(setting -> setting == STANDBY ? standby : setting == SYNC ? sync : texts.text(setting) != null)
+                        WarmStart.UNTIL,
+                        Setting.UPGRADE)
+                .filter(setting -> Set.of(STANDBY, SYNC, Setting.UPGRADE).contains(setting)
+                        ? texts.isOn(setting)
+                        : texts.text(setting) != null)
                 .findFirst()
                 .orElse(null);
         if (dir == null && needsDir != null) {
             throw new SettingException("{} needs {}, since nothing is stored without one.", needsDir, Setting.DIR);
         }
-        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint, standby, backup, warmStart(texts));
+        return dir == null
+                ? null
+                : new Storage(dir, every, sync, retain, savepoint, standby, backup, warmStart(texts), upgrade);
     }
 
     private static @Nullable WarmStart warmStart(SettingTexts texts) {
