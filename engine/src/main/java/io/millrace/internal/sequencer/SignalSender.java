@@ -45,6 +45,11 @@ public final class SignalSender {
         });
     }
 
+    /** Tells the sinks of a replay that the entries to come are those of a provisional end. */
+    public void replayProvisionalEnd() {
+        sendAndAwait(Signal.PROVISIONAL, event -> {});
+    }
+
     /** Sends a barrier after the last entry, and waits until every stage has saved its part. */
     public void pass(Barrier barrier) {
         long position = sequencer.locked(() -> {

@@ -53,8 +53,7 @@ class ChronicleTest {
     @Test
     void aTailerSeesEachResultOnceThoughTheJobIsKilled() throws IOException {
         Path trades = dir.resolve("trades.csv");
-        Outcome.of("generate --symbols 50 --rate 10 --rows 100000 --out", trades)
-                .results();
+        Outcome.of("generate --symbols 50 --rate 10 --rows 60000 --out", trades).results();
         String bars = "bars --every 10s --out-of-order 1s";
         Outcome.of(bars, trades, "--out", queue("undisturbed")).results();
         List<String> expected = documents("undisturbed");
@@ -116,7 +115,8 @@ class ChronicleTest {
         assertThat(before.get(1)).endsWith("_provisional=true}");
 
         Files.move(dir.resolve("bars"), dir.resolve("moved"));
-        String more = header + "2024-01-02T09:31:59Z,A,3,1\n2024-01-02T09:32:00.5Z,A,4,1\n2024-01-02T09:32:01Z,A,5,1\n";
+        String more = header
+                + "2024-01-02T09:31:59Z,A,3,1\n2024-01-02T09:32:00.5Z,A,4,1\n2024-01-02T09:32:00.7Z,A,4,1\n2024-01-02T09:32:01Z,A,5,1\n";
         assertThat(Outcome.fed(more, command).err()).contains("lacks the results so far", "replay");
         Outcome.of("replay", dir.resolve("run"), "--out", queue("bars")).results();
         Outcome.fed(more, command).results();

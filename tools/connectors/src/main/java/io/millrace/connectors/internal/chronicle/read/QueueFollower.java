@@ -21,7 +21,7 @@ final class QueueFollower implements DocumentRecords.Ending {
     private static final int SPINS = 200;
     private static final long LEAST_PAUSE_NANOS = 10_000;
     private static final long MOST_PAUSE_NANOS = 1_000_000;
-    private static final long LOOK_EVERY_NANOS = 500_000_000;
+    private static final long LOOK_EVERY_NANOS = 250_000_000;
 
     /** A backlog is interrupted after so many documents, so that the run can be stopped. */
     private static final int MOST_IN_A_ROW = 4096;

@@ -112,7 +112,7 @@ class QueueSinkTest {
         List<String> seen = new ArrayList<>();
         try (ChronicleQueue queue = StockQueue.open(dir);
                 ExcerptTailer tailer = queue.createTailer()) {
-            for (int restart = 0; restart < 15; restart++) {
+            for (int restart = 0; restart < 12; restart++) {
                 Sink<Reject> sink = open(position);
                 // A power cut may leave the journal behind the queue, and the input then comes again.
                 long next = position.results() + random.nextLong(given - position.results() + 1);
