@@ -2,6 +2,7 @@ package io.millrace.benchmarks.latency;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.benchmarks.rig.Ballast;
 import io.millrace.benchmarks.rig.Scratch;
 import io.millrace.benchmarks.rig.TrialJvm;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 public final class QueueLatency {
     private static final String USAGE = "Usage: jmh-benchmarks/chronicle [ROWS_A_SECOND [ROUNDS [SECONDS]]]";
     private static final int WARM_UP_SECONDS = 5;
+    private static final long BALLAST_BYTES = 512 << 20;
     private static final double MOST_HOPS = 3;
     private static final TrialJvm JVM = TrialJvm.with("-XX:+UseSerialGC -Xms256m -Xmx256m");
 
@@ -62,6 +64,7 @@ public final class QueueLatency {
             throws IOException, InterruptedException, ExecutionException {
         try (Scratch data = new Scratch(place);
                 Scratch ofTailer = new Scratch(place)) {
+            Ballast.fillAndDelete(data.path(), BALLAST_BYTES);
             List<Object> arguments = List.of(publisher.name(), rate, WARM_UP_SECONDS, seconds, data.path());
             FutureTask<List<String>> tailer =
                     new FutureTask<>(() -> JVM.run("The tailer", QueueTailer.class, arguments, ofTailer));
