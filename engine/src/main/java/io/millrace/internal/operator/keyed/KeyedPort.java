@@ -194,7 +194,7 @@ public abstract class KeyedPort implements OperatorInput {
                 return;
             }
             long limit = runLimit();
-            int most = Math.min(count, next + mostRunRows());
+            int most = limit == NO_RUNS ? next : Math.min(count, next + mostRunRows());
             int end = limit == NO_RUNS
                     ? next
                     : allOnTime && watermark <= received
