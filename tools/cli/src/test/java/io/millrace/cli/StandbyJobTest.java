@@ -36,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Jobs that stand by for each other in this process. */
 class StandbyJobTest {
     private static final String HEADER = "time,symbol,price,size\n";
+    private static final String ROWS = "SELECT symbol, COUNT(*) AS n FROM t GROUP BY symbol";
     private static final String COUNTS =
             "SELECT window_start, COUNT(*) AS n FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(\"time\"), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end";
 
@@ -120,9 +121,9 @@ class StandbyJobTest {
     void theSameSettingsTakeOverThePortsOfTheInputAndOfThePage() throws IOException {
         int input = freePort();
         int page = freePort();
-        Job active = start(COUNTS, "tcp://" + input, "http", "" + page);
+        Job active = start(ROWS, "tcp://" + input, "http", "" + page);
         awaitSaid("this one is the active one");
-        Job standby = start(COUNTS, "tcp://" + input, "http", "" + page);
+        Job standby = start(ROWS, "tcp://" + input, "http", "" + page);
         awaitSaid("the status page waits for the takeover");
         send(input, HEADER + row(0) + row(1));
         awaitSaid("ready to take over");
@@ -135,8 +136,7 @@ class StandbyJobTest {
         await(() -> standby.progress().rows() == 4 && standby.statusPage().isPresent());
         assertThat(Served.get(page, "/health").json().has("standby")).isFalse();
         standby.close();
-        assertThat(dir.resolve("out.csv"))
-                .hasContent("window_start,n\n2025-01-06T09:30:00Z,1\n2025-01-06T09:31:00Z,2\n");
+        assertThat(dir.resolve("out.csv")).content().hasLineCount(5).contains("A,1,", "A,2,", "A,3,", "A,4,");
         assertThat(said).noneMatch(message -> message.contains("given up"));
     }
 
@@ -185,11 +185,25 @@ class StandbyJobTest {
         Job active = follow(COUNTS);
         await(() -> active.progress().rows() == 1);
 
-        assertThatThrownBy(follow("SELECT * FROM t")::await).hasMessageContaining("another job");
+        assertThatThrownBy(follow(ROWS)::await).hasMessageContaining("another job");
     }
 
     @Test
     void itNeedsADirectory() {
         Outcome.of("bars --every 1m --standby", Outcome.EXAMPLE).assertRefused(2, "--standby needs --dir");
+    }
+
+    @Test
+    void withAnUpgradeItWaitsColdAndThenTheOldJobCannotStandBy() throws IOException {
+        Job active = follow(COUNTS);
+        await(() -> active.progress().rows() == 1);
+        Path upgraded = dir.resolve("upgraded.csv");
+        Job changed = follow(ROWS, "upgrade", "true", "out", upgraded.toString());
+        awaitSaid("Standing by");
+        active.close();
+        await(() -> changed.progress().rows() == 1);
+
+        assertThat(upgraded).content().contains("A,1,");
+        assertThatThrownBy(follow(COUNTS)::await).hasMessageContaining("another job");
     }
 }

@@ -31,7 +31,11 @@ class StandbyKillTest {
     private static final int KILLS = Integer.getInteger("millrace.takeovers", 2);
     private static final int ROWS_A_KILL = 20_000;
     private static final int PIECES_A_KILL = 40;
-    private static final List<String> OUTPUTS = List.of("out", "late", "rejects");
+    private static final List<String> OUTPUTS = List.of("out", "rejects");
+
+    /** No row is later than this. What a followed file gains while no run reads it is never late, so lateness would differ. */
+    private static final String BOUND = "5s";
+
     private static final String READY = "ready to take over";
 
     @TempDir
@@ -88,7 +92,12 @@ class StandbyKillTest {
         assertThat(active.process().onExit().join().exitValue())
                 .as(active.err())
                 .isZero();
-        RoughTrades.assertSameFiles(disturbed, undisturbed);
+        for (String name : OUTPUTS) {
+            assertThat(Files.size(undisturbed.resolve(name))).as(name).isGreaterThan(1000);
+            assertThat(Files.mismatch(disturbed.resolve(name), undisturbed.resolve(name)))
+                    .as("the first differing byte of %s", name)
+                    .isEqualTo(-1);
+        }
         Outcome.of("journal verify", disturbed.resolve("run")).results();
         assertThat(children)
                 .extracting(Child::err)
@@ -107,9 +116,7 @@ class StandbyKillTest {
                 "slide",
                 List.of("500ms"),
                 "out_of_order",
-                List.of("100ms"),
-                "allowed_lateness",
-                List.of("1s")));
+                List.of(BOUND)));
         OUTPUTS.forEach(name -> settings.put(name, List.of(into.resolve(name).toString())));
         long rows = new String(market, UTF_8)
                 .lines()
@@ -136,7 +143,6 @@ class StandbyKillTest {
         return dir.resolve("feed.csv");
     }
 
-    /** What a file has when it is found is a batch, in which no row is late. So both runs find the same. */
     private Path beginFeed(String run) throws IOException {
         Files.deleteIfExists(feed());
         sentBytes = 0;
@@ -156,15 +162,19 @@ class StandbyKillTest {
     }
 
     private Child start(Path into) throws IOException {
-        Object[] command = new RoughTrades(feed())
-                .command(
-                        "bars --follow --standby --slide 500ms --allowed-lateness 1s",
-                        into,
-                        "--dir",
-                        into.resolve("run"),
-                        "--checkpoint-every",
-                        List.of("20ms", "300ms", "1h").get(random.nextInt(3)),
-                        "--workers " + random.nextInt(4) + (random.nextInt(3) == 0 ? " --sync" : ""));
+        Object[] command = {
+            "bars --follow --standby --every 1s --slide 500ms --out-of-order " + BOUND,
+            feed(),
+            "--out",
+            into.resolve("out"),
+            "--rejects",
+            into.resolve("rejects"),
+            "--dir",
+            into.resolve("run"),
+            "--checkpoint-every",
+            List.of("20ms", "300ms", "1h").get(random.nextInt(3)),
+            "--workers " + random.nextInt(4) + (random.nextInt(3) == 0 ? " --sync" : "")
+        };
         Child child = Child.start(Child.FLAGS, dir.resolve("stderr-" + children.size()), command);
         children.add(child);
         return child;

@@ -157,7 +157,12 @@ final class JobRun {
         // If the stored job changes from now on, another run has upgraded it, and this one must not undo that.
         mayUpgrade = false;
         JobChanges.requireResumable(job, stored, directory.path());
-        return JobChanges.mends(job, stored).isEmpty();
+        // Nor may it mend the job at the takeover, which could as well be undoing a mend.
+        List<Message> mends = JobChanges.mends(job, stored);
+        if (!mends.isEmpty()) {
+            throw JobChanges.anotherJob(mends, directory.path());
+        }
+        return true;
     }
 
     /** Wires the job for the columns that a directory has, and opens no input. */
