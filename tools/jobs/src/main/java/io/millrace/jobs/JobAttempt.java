@@ -55,11 +55,20 @@ record JobAttempt(
     JobOutcome run(@Nullable JobDirectory directory, @Nullable StoredJob resumed, boolean readsOnlyFiles)
             throws IOException {
         RunContext context = wiring.context();
-        inputs.notes().release();
         QueryPlan plan = QueryPlan.of(job);
         Assembly assembly = Optional.ofNullable(standby)
                 .flatMap(waited -> waited.assemblyFor(job, inputs))
                 .orElseGet(() -> Assembly.of(spec, execution(), job, wiring, inputs.shapes(), inputs.isLive()));
+        StoredJob current = new StoredJob(
+                JobChanges.essence(job),
+                inputs.shapes(),
+                resumed != null
+                        && (resumed.amended()
+                                || (upgrade == null && JobChanges.changesResults(job, inputs.shapes(), resumed))));
+        if (upgrade != null) {
+            upgrade.prepare(assembly.builder(), current);
+        }
+        inputs.notes().release();
         Pipeline pipeline = assembly.pipeline();
         Stream.of(
                         inputs.isLive() ? Stream.<Message>empty() : uselessForFiles(),
@@ -69,15 +78,6 @@ record JobAttempt(
                 .forEach(warning -> context.reportOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_SETTING, "", warning)));
         EngineBuilder builder = assembly.builder();
         context.monitor().starting(pipeline, builder);
-        StoredJob current = new StoredJob(
-                JobChanges.essence(job),
-                inputs.shapes(),
-                resumed != null
-                        && (resumed.amended()
-                                || (upgrade == null && JobChanges.changesResults(job, inputs.shapes(), resumed))));
-        if (upgrade != null) {
-            upgrade.prepare(builder, current);
-        }
         if (directory != null && resumed != null) {
             context.note("Resuming the job in {}.", directory.path());
             context.enter(JobProgress.Phase.RECOVERING);
