@@ -1,38 +1,38 @@
 package io.millrace;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.time.Instant;
-import io.millrace.error.MillraceException;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.millrace.row.Row;
-import java.util.function.UnaryOperator;
-import io.millrace.extension.Sink;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.millrace.internal.journal.Disk;
-import io.millrace.internal.runtime.WatchedDisk;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.millrace.extension.SinkPosition;
 
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
 import static io.millrace.Ticks.tumbling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.error.MillraceException;
+import io.millrace.extension.Sink;
+import io.millrace.extension.SinkPosition;
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.runtime.WatchedDisk;
+import io.millrace.row.Row;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.agrona.IoUtil;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run that is warmed from earlier days gives the rest of what one long run would. */
 @ExtendWith(NoLeaks.class)
 class WarmUpTest {
-    private static final int DAY_MILLIS = 1000;
+    private static final long DAY_MILLIS = 1000;
 
     @TempDir
     Path dir;
@@ -45,7 +45,10 @@ class WarmUpTest {
         for (int day = firstDay; day <= lastDay; day++) {
             Random random = new Random(day);
             for (int row = 0; row < 300; row++) {
-                ticks.add(new Tick(day * DAY_MILLIS + row * 3L + random.nextInt(5), "k" + random.nextInt(3 + day), random.nextInt(100)));
+                ticks.add(new Tick(
+                        day * DAY_MILLIS + row * 3L + random.nextInt(5),
+                        "k" + random.nextInt(3 + day),
+                        random.nextInt(100)));
             }
         }
         return ticks;
@@ -60,7 +63,8 @@ class WarmUpTest {
         /** A batch holds its watermark until its end. */
         Job(boolean isBatch) {
             this.isBatch = isBatch;
-            source = isBatch ? pipeline.source("p", Ticks.SCHEMA, EventTime.of("time")) : Ticks.source(pipeline, "p", 5);
+            source =
+                    isBatch ? pipeline.source("p", Ticks.SCHEMA, EventTime.of("time")) : Ticks.source(pipeline, "p", 5);
             sums(source, tumbling(70)).to("short", row -> lines.add("short " + Ticks.format(row)));
             sums(source, tumbling(2500)).to("long", row -> lines.add("long " + Ticks.format(row)));
         }
@@ -69,7 +73,8 @@ class WarmUpTest {
             try (Engine engine = settings.apply(Engines.plain(pipeline, 0)).start()) {
                 Lane lane = isBatch ? engine.boundedLane(source, "feed") : engine.lane(source, "feed");
                 RowWriter writer = lane.writer(into -> into.putLong(7));
-                ticks.forEach(tick -> fill(writer, tick.millis(), tick.key(), tick.value()).append());
+                ticks.forEach(tick ->
+                        fill(writer, tick.millis(), tick.key(), tick.value()).append());
                 writer.flush();
                 if (finishes) {
                     lane.end();
@@ -90,9 +95,10 @@ class WarmUpTest {
 
     /** The results of one run over some days, for the windows that end after a time. */
     private static List<String> endingAfter(long millis, int lastDay) {
-        return new Job(false).run(builder -> builder, ticks(0, lastDay), true).stream()
-                .filter(line -> Long.parseLong(line.split(",", -1)[1]) > millis)
-                .toList();
+        return new Job(false)
+                .run(builder -> builder, ticks(0, lastDay), true).stream()
+                        .filter(line -> Long.parseLong(line.split(",", -1)[1]) > millis)
+                        .toList();
     }
 
     private static long newest(int day) {
@@ -103,9 +109,14 @@ class WarmUpTest {
     @CsvSource({"0,MEMORY", "2,MEMORY", "1,ROCKSDB"})
     void daysThatAreStoppedAndWarmedEachFromTheLastGiveTheResultsOfOneRun(int workers, StateBackend state) {
         List<String> all = new ArrayList<>(runDay(0, false, false, builder -> builder.state(state)));
-        all.addAll(runDay(1, false, false, builder -> builder.state(state).workers(workers).warmUp(List.of(day(0)))));
+        all.addAll(runDay(
+                1,
+                false,
+                false,
+                builder -> builder.state(state).workers(workers).warmUp(List.of(day(0)))));
         IoUtil.delete(day(0).toFile(), false);
-        all.addAll(runDay(2, false, true, builder -> builder.state(state).workers(workers).warmUp(List.of(day(1)))));
+        all.addAll(runDay(
+                2, false, true, builder -> builder.state(state).workers(workers).warmUp(List.of(day(1)))));
         assertThat(all).hasSizeGreaterThan(100).isEqualTo(endingAfter(-1, 2));
     }
 
@@ -115,7 +126,8 @@ class WarmUpTest {
         runDay(0, isBatch, true, builder -> builder);
         runDay(1, isBatch, true, builder -> builder);
         List<Path> days = List.of(day(0), day(1));
-        assertThat(runDay(2, isBatch, true, builder -> builder.warmUp(days))).containsExactlyInAnyOrderElementsOf(endingAfter(newest(1), 2));
+        assertThat(runDay(2, isBatch, true, builder -> builder.warmUp(days)))
+                .containsExactlyInAnyOrderElementsOf(endingAfter(newest(1), 2));
         assertThat(new Job(isBatch).run(builder -> builder.warmUp(days, Instant.ofEpochMilli(2000)), ticks(2, 2), true))
                 .as("with no directory, and until the new day")
                 .containsExactlyInAnyOrderElementsOf(endingAfter(2000, 2))
@@ -125,7 +137,8 @@ class WarmUpTest {
     @Test
     void recoveryAndReplayNeedNoEarlierDay() throws IOException {
         runDay(0, false, true, builder -> builder);
-        UnaryOperator<EngineBuilder> warmed = builder -> builder.directory(day(1)).warmUp(List.of(day(0)));
+        UnaryOperator<EngineBuilder> warmed =
+                builder -> builder.directory(day(1)).warmUp(List.of(day(0)));
         List<Tick> today = ticks(1, 1);
         new Job(false).run(warmed, today.subList(0, 100), false);
         IoUtil.delete(day(0).toFile(), false);
@@ -157,7 +170,10 @@ class WarmUpTest {
                 calls.add("row");
             }
         });
-        try (Engine engine = Engines.plain(job.pipeline, 1).directory(day(1)).warmUp(List.of(day(0))).start()) {
+        try (Engine engine = Engines.plain(job.pipeline, 1)
+                .directory(day(1))
+                .warmUp(List.of(day(0)))
+                .start()) {
             assertThat(engine.lane(job.source, "feed").position()).isEmpty();
             assertThat(engine.stats().rows()).isZero();
         }
@@ -171,16 +187,22 @@ class WarmUpTest {
         Disk copying = new WatchedDisk() {
             @Override
             protected void before(String operation, Path path) throws IOException {
-                if (!operation.equals("usableBytes") && !operation.startsWith("force") && !JournalReader.exists(day(1))) {
+                if (!operation.equals("usableBytes")
+                        && !operation.startsWith("force")
+                        && !JournalReader.exists(day(1))) {
                     killed.add(copy(day(1), dir.resolve("killed-" + killed.size())));
                 }
             }
         };
-        List<String> expected = runDay(1, false, true, builder -> builder.disk(copying).warmUp(List.of(day(0))));
+        List<String> expected =
+                runDay(1, false, true, builder -> builder.disk(copying).warmUp(List.of(day(0))));
         assertThat(killed).hasSizeGreaterThan(5);
         for (Path directory : killed) {
-            assertThat(new Job(false).run(builder -> builder.directory(directory).warmUp(List.of(day(0))), ticks(1, 1), true)).isEqualTo(expected);
-            assertThat(directory.toFile().list()).containsExactlyInAnyOrder(day(1).toFile().list());
+            assertThat(new Job(false)
+                            .run(builder -> builder.directory(directory).warmUp(List.of(day(0))), ticks(1, 1), true))
+                    .isEqualTo(expected);
+            assertThat(directory.toFile().list())
+                    .containsExactlyInAnyOrder(day(1).toFile().list());
         }
     }
 

@@ -8,6 +8,7 @@ import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.read.JournalCursor;
 import java.util.Optional;
+import org.agrona.concurrent.YieldingIdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a replay's cursor: to the end of what the journal has, or on into the present until the journaled run has finished. */
@@ -53,7 +54,7 @@ final class ReplayFeed {
             if (idleMode == IdleMode.SLEEP) {
                 journal.pause();
             } else {
-                Thread.yield();
+                YieldingIdleStrategy.INSTANCE.idle();
             }
         } while (!journal.next());
         return true;

@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.agrona.concurrent.YieldingIdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,7 +149,7 @@ public final class JournalFollower {
         }
         long silentNanos = nowNanos - silentSinceNanos;
         if (silentNanos < YIELDING_NANOS) {
-            Thread.yield();
+            YieldingIdleStrategy.INSTANCE.idle();
         } else {
             LockSupport.parkNanos(Math.min(silentNanos / SILENCE_PER_PARK, LONGEST_PARK_NANOS));
         }
