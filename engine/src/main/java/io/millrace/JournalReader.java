@@ -337,6 +337,11 @@ public final class JournalReader implements AutoCloseable {
         return rows;
     }
 
+    /** Whether a job that wrote the journal has had parameters. */
+    public boolean hasParameters() {
+        return !entries.catalog().parameters().all().isEmpty();
+    }
+
     /** The parameters that a {@link EntryType#SET_PARAMETERS} entry sets; none for any other. */
     public List<ParameterValue> parameters() {
         return type() == EntryType.SET_PARAMETERS ? ParameterValue.of(JournaledParameters.in(entry())) : List.of();

@@ -12,11 +12,13 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.SqlMistake;
 import io.millrace.jobs.internal.text.Keys;
+import io.millrace.jobs.internal.text.ParameterTexts;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.internal.yaml.CalendarFile;
 import io.millrace.jobs.internal.yaml.DeclaredTypes;
 import io.millrace.jobs.internal.yaml.JobFile;
+import io.millrace.jobs.internal.yaml.ParameterKeys;
 import io.millrace.jobs.internal.yaml.YamlKey;
 import io.millrace.jobs.spec.OutputSpec;
 import io.millrace.jobs.spec.Query;
@@ -65,7 +67,8 @@ final class JobFileReader {
         file.declaredQueries().forEach(declared -> texts(declared, Keys.OF_QUERY));
         List<Query.Statement> statements =
                 file.queries().stream().map(this::statement).toList();
-        Query query = at(root, () -> SpecReader.sql(statements, top, true));
+        SettingTexts parameters = ParameterTexts.write(ParameterTexts.overridden(ParameterKeys.in(root), overrides));
+        Query query = at(root, () -> SpecReader.sql(statements, top.overriddenBy(parameters), true));
         return at(
                 root,
                 () -> new JobSpec(
@@ -124,7 +127,7 @@ final class JobFileReader {
                 throw unknown(key, known);
             } else if (name.equals(ReadOption.COLUMNS.key()) && key.hasChildren()) {
                 byKey.put(DECLARED.key(), SpecWriter.of(DeclaredTypes.of(key)));
-            } else if (!Set.of("sources", "queries").contains(name)
+            } else if (!Set.of("sources", "queries", "parameters").contains(name)
                     && byKey.put(name.equals(TO.key()) ? OUT.key() : name, values(key)) != null) {
                 throw key.refuse("'to' and 'out' are two names for one key. Keep one.");
             }

@@ -105,6 +105,11 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
     private Stats replay(JobDefinition job, Wiring wiring) {
         Pipeline pipeline = Pipeline.create();
         wiring.wire(job, pipeline, stored.shapes(), /* live= */ spec.follow(), () -> false);
+        try {
+            spec.parameters().forEach(pipeline.parameters()::pin);
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
         EngineBuilder builder = wiring.builder(pipeline, spec.execution());
         context.monitor().replaying(pipeline, builder);
         context.enter(JobProgress.Phase.REPLAYING);

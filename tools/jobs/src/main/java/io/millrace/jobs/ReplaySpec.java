@@ -12,15 +12,18 @@ import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.internal.text.Keys;
+import io.millrace.jobs.internal.text.ParameterTexts;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.OutputSpec;
+import io.millrace.jobs.spec.ParameterSpec;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param source whose late and unreadable rows to write, if a job file has several sources
  * @param late a file for late rows
  * @param rejects a file for unreadable rows
+ * @param parameters values at which to hold parameters throughout, in place of those that were journaled, by name
  * @param execution how the replay runs
  */
 public record ReplaySpec(
@@ -53,6 +57,7 @@ public record ReplaySpec(
         @Nullable String source,
         @Nullable Path late,
         @Nullable Path rejects,
+        Map<String, String> parameters,
         Execution execution) {
     static final Setting QUERY = new Setting("query");
     static final Setting SOURCE = new Setting("source");
@@ -66,11 +71,13 @@ public record ReplaySpec(
             throw new SettingException("{} must be before {}.", FROM, TO);
         }
         EventRange.of(since, until);
+        parameters = Map.copyOf(parameters);
     }
 
     /** All of a run that has one output. */
     public static ReplaySpec of(Path dir, OutputSpec output) {
-        return new ReplaySpec(dir, null, null, null, null, 0, false, null, output, null, null, null, Execution.DEFAULT);
+        return new ReplaySpec(
+                dir, null, null, null, null, 0, false, null, output, null, null, null, Map.of(), Execution.DEFAULT);
     }
 
     /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
@@ -91,6 +98,7 @@ public record ReplaySpec(
                 settings.text(SOURCE),
                 settings.path(LATE),
                 settings.path(REJECTS),
+                ParameterSpec.assignments(settings.all(ParameterTexts.PARAM)),
                 execution);
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.monitoring;
 import static java.net.HttpURLConnection.HTTP_OK;
 
 import io.millrace.Metrics;
+import io.millrace.ParameterValue;
 import io.millrace.Standby;
 import io.millrace.Stats;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -48,6 +49,7 @@ final class PrometheusText {
         addSteps(metrics.steps());
         addLanes(metrics.lanes());
         addWorkers(metrics.workers());
+        addParameters(metrics.parameters());
         addRing(metrics.ring());
         addCheckpoints(metrics.checkpoints());
         addBackup(metrics.backup());
@@ -123,6 +125,27 @@ final class PrometheusText {
                 new MetricFamilies<>(families, all, worker -> Labels.of("worker", Integer.toString(worker.index())));
         workers.counter("worker_rows", "Keyed rows that a worker owned.", Metrics.Worker::rows);
         workers.gauge("worker_share_ratio", "A worker's share of all keyed rows.", Metrics.Worker::share);
+    }
+
+    private void addParameters(List<ParameterValue> all) {
+        new MetricFamilies<>(families, all, each -> Labels.of("name", each.name()))
+                .gaugeIfAny(
+                        "parameter",
+                        "A parameter's value: a number, 0 or 1, or seconds since the epoch.",
+                        PrometheusText::numberOf);
+        List<ParameterValue> texts =
+                all.stream().filter(each -> numberOf(each).isEmpty()).toList();
+        new MetricFamilies<>(families, texts, each -> Labels.of("name", each.name(), "value", each.value()))
+                .gauge("parameter_text", "1, with the value of a text parameter as a label.", each -> 1);
+    }
+
+    private static Optional<Double> numberOf(ParameterValue parameter) {
+        return switch (parameter.type().family()) {
+            case INT64, FLOAT64, DECIMAL -> Optional.of(Double.parseDouble(parameter.value()));
+            case BOOL -> Optional.of((double) bit(Boolean.parseBoolean(parameter.value())));
+            case TIMESTAMP -> Optional.of(epochSeconds(Instant.parse(parameter.value())));
+            case TEXT -> Optional.empty();
+        };
     }
 
     private void addRing(Metrics.Ring only) {

@@ -6,6 +6,7 @@ import static java.util.function.Predicate.not;
 
 import io.millrace.Explanation;
 import io.millrace.Metrics;
+import io.millrace.ParameterValue;
 import io.millrace.Stats;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
@@ -58,6 +59,11 @@ final class StatusJson {
                 .with("zone", job.zone.equals(ZoneOffset.UTC) ? "UTC" : job.zone.getId())
                 .with("totals", totals())
                 .with("steps", IntStream.range(0, snapshot.plan().size()).mapToObj(this::step))
+                .with(
+                        "parameters",
+                        metrics.stream()
+                                .flatMap(read -> read.parameters().stream())
+                                .map(StatusJson::parameter))
                 .with("workerShares", workers.map(Metrics.Worker::share))
                 .with("ring", ring(metrics.map(Metrics::ring)))
                 .with("checkpoint", metrics.flatMap(Metrics::checkpoints).map(StatusJson::checkpoint))
@@ -100,6 +106,14 @@ final class StatusJson {
         return diagnostic(said.getKey())
                 .with("time", said.getValue())
                 .with("isWarning", JobSnapshot.isWarning(said.getKey()));
+    }
+
+    private static Json parameter(ParameterValue parameter) {
+        return new Json()
+                .with("name", parameter.name())
+                .with("type", parameter.type().toString())
+                .with("value", parameter.value())
+                .with("default", parameter.defaultValue());
     }
 
     private static Json resumption(Metrics.Resumption from) {

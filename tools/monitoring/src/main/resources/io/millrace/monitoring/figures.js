@@ -1,4 +1,4 @@
-// The headline figures, and the cards for rows left out, messages, the workers, the ring and checkpoints.
+// The headline figures, and the cards for rows left out, parameters, messages, the workers, the ring and checkpoints.
 
 import { byId, facts, html, meter, update } from "./dom.js";
 import { NONE, bytes, compact, count, counted, micros, millis, percent } from "./format.js";
@@ -8,6 +8,7 @@ const REASONS = { late: "late: older than the watermark on arrival", too_far_ahe
 export function showFigures(status, clock) {
   showHeadline(status);
   showSetAside(status.setAside);
+  showParameters(status.parameters);
   showMessages(status.messages, clock);
   showWorkers(status.workerShares);
   showRing(status.ring);
@@ -52,6 +53,15 @@ function showSetAside(groups) {
     );
   byId("set-aside").parentElement.hidden = groups.length === 0;
   update(byId("set-aside"), ...groups.map(item));
+}
+
+function showParameters(parameters) {
+  const pair = (each) => [
+    `${each.name} (${each.type})`,
+    each.value === each.default ? each.value : `${each.value} (default ${each.default})`,
+  ];
+  byId("parameters").parentElement.hidden = parameters.length === 0;
+  update(byId("parameters"), ...facts(parameters.map(pair)));
 }
 
 function showMessages(messages, clock) {

@@ -14,6 +14,7 @@ public final class Commands {
             "sql",
             "run",
             "replay",
+            "set",
             "describe",
             "journal",
             "checkpoint",
@@ -55,6 +56,7 @@ public final class Commands {
             case "sql" -> jobs.sql().parser();
             case "run" -> jobs.run().parser();
             case "replay" -> jobs.replay().parser();
+            case "set" -> new SetCommand(shell).command().parser();
             case "describe" -> new DescribeCommand(shell).command().parser();
             case "journal" -> new JournalCommands(shell).parser();
             case "checkpoint" -> new CheckpointCommands(shell).parser();

@@ -102,7 +102,11 @@ record JobCommands(Shell shell) {
                                 "state_ttl",
                                 "DURATION",
                                 "Let a key's state expire after this long, where it would be kept for ever."),
-                        JobOptions.QUOTIENTS);
+                        JobOptions.QUOTIENTS,
+                        new Option(
+                                "param",
+                                "NAME=VALUE",
+                                "A value that the query reads as :NAME, and that 'millrace set' can change. NAME:TYPE=VALUE gives its type. Repeat it for several."));
         command.spec().preprocessor(new LeadingComments());
         return withJobOptions(command)
                 .doing(given -> start(
@@ -146,6 +150,10 @@ record JobCommands(Shell shell) {
                 """)
                 .parameter("JOB.yaml", "1", "The job file. Its paths are relative to it.")
                 .options(JobOptions.EXPLAIN, JobOptions.QUOTIENTS, JobOptions.CALENDAR)
+                .options(new Option(
+                        "param",
+                        "NAME=VALUE",
+                        "Another default for one of the file's parameters. Repeat it for several."))
                 .options(JobOptions.RANGE)
                 .options(JobOptions.FOLLOW)
                 .options(JobOptions.STORAGE)
@@ -192,6 +200,7 @@ record JobCommands(Shell shell) {
                 --follow        Go on as the journal grows, until its job finishes or you stop this.
                 --query NAME    Whose results to write, if a job file has several outputs.
                 --source NAME   Whose rows go to --late and --rejects, if a job file has several sources.
+                        --param NAME=VALUE  Hold a parameter at this value throughout, in place of those that were journaled.
                 """))
                 .options(JobOptions.RANGE)
                 .options(JobOptions.OUTPUT)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Engine;
 import io.millrace.EventTime;
 import io.millrace.JournalReader;
+import io.millrace.ParameterValue;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
@@ -19,6 +20,7 @@ import io.millrace.extension.SinkPosition;
 import io.millrace.jobs.StoredRun;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
@@ -56,6 +58,13 @@ record JournalDumpCommand(Shell shell) {
             .int64("rejected")
             .timestamp("watermark")
             .int64("quiet_ns")
+            .build();
+
+    /** For a journal that has parameters. */
+    private static final Schema ENTRY_AND_PARAMETER = Schema.builder()
+            .keepAll(ENTRY)
+            .text("parameter", 128)
+            .text("value", ColumnType.MAX_TEXT_BYTES)
             .build();
 
     Command command() {
@@ -137,17 +146,32 @@ record JournalDumpCommand(Shell shell) {
     /** Rows come only from an engine, so the list passes through one that does nothing else. */
     private static void listEntries(JournalReader journal, @Nullable String source, RowOutput output) {
         Pipeline pipeline = Pipeline.create();
-        Source list = pipeline.source("entries", ENTRY, EventTime.of("clock"));
-        list.to("results", output.rows(ENTRY));
+        Schema columns = journal.hasParameters() ? ENTRY_AND_PARAMETER : ENTRY;
+        Source list = pipeline.source("entries", columns, EventTime.of("clock"));
+        list.to("results", output.rows(columns));
         try (Engine engine = Engine.builder(pipeline).workers(0).start()) {
             RowWriter writer = engine.boundedLane(list, "journal").writer();
             while (journal.next()) {
                 if (source == null || source.equals(journal.source())) {
-                    describe(journal, writer);
-                    writer.publish();
+                    list(journal, writer);
                 }
             }
             engine.finish();
+        }
+    }
+
+    /** An entry that sets several parameters has a line for each. */
+    private static void list(JournalReader entry, RowWriter writer) {
+        List<ParameterValue> parameters = writer.schema().equals(ENTRY_AND_PARAMETER) ? entry.parameters() : List.of();
+        for (ParameterValue parameter : parameters) {
+            describe(entry, writer);
+            writer.set(ENTRY_AND_PARAMETER.text("parameter"), parameter.name())
+                    .set(ENTRY_AND_PARAMETER.text("value"), parameter.value())
+                    .publish();
+        }
+        if (parameters.isEmpty()) {
+            describe(entry, writer);
+            writer.publish();
         }
     }
 

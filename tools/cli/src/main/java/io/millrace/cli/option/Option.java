@@ -38,7 +38,7 @@ public record Option(Setting setting, String label, String help) {
         }
         // Only these can be given several times.
         return spec.paramLabel(label)
-                .type(Set.of("type", "warm_up").contains(setting.key()) ? String[].class : String.class)
+                .type(Set.of("param", "type", "warm_up").contains(setting.key()) ? String[].class : String.class)
                 .build();
     }
 }

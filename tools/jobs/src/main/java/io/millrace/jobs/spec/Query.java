@@ -136,16 +136,19 @@ public sealed interface Query {
      * @param quotientDecimals the decimals of quotients. Without it they are doubles, or as in the directory that the job resumes.
      * @param calendar the hours and days that its windows keep to
      * @param perSource whether each source has late and unreadable rows of its own, as in a job file, and not all together
+     * @param parameters the values that the statements read as {@code :name}
      */
     record Sql(
             List<Statement> statements,
             @Nullable Integer quotientDecimals,
             @Nullable TradingCalendar calendar,
-            boolean perSource)
+            boolean perSource,
+            List<ParameterSpec> parameters)
             implements Query {
         /** Checks the decimals. */
         public Sql {
             statements = List.copyOf(statements);
+            parameters = List.copyOf(parameters);
             if (quotientDecimals != null && (quotientDecimals < 0 || quotientDecimals > ColumnType.MAX_DIGITS)) {
                 throw new SettingException("{} takes 0 to 38, and was given {}.", QUOTIENT_DECIMALS, quotientDecimals);
             }

@@ -47,7 +47,8 @@ public record JobDefinition(
     public JobDefinition withArithmeticOf(JobDefinition earlier) {
         if (query instanceof Query.Sql sql && earlier.query instanceof Query.Sql was) {
             Query kept = sql.quotientDecimals() == null
-                    ? new Query.Sql(sql.statements(), was.quotientDecimals(), sql.calendar(), sql.perSource())
+                    ? new Query.Sql(
+                            sql.statements(), was.quotientDecimals(), sql.calendar(), sql.perSource(), sql.parameters())
                     : sql;
             return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts, earlier.epochWeeks);
         }

@@ -7,10 +7,12 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.EventTime;
 import io.millrace.Explanation;
 import io.millrace.Flow;
+import io.millrace.Parameters;
 import io.millrace.Pipeline;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.diagnostic.Message;
+import io.millrace.jobs.spec.ParameterSpec;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Revisions;
 import io.millrace.jobs.spec.SettingException;
@@ -49,10 +51,14 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
 
     @Override
     public ColumnSelection columnsOf(String source, boolean keepsAll) {
-        ColumnUses uses = Sql.columnUses(Stream.concat(
-                        query.statements().stream().map(Query.Statement::sql),
-                        CorrectedRows.asQueries(job.source(source)))
-                .toList());
+        ColumnUses uses = Sql.columnUses(
+                Stream.concat(
+                                query.statements().stream().map(Query.Statement::sql),
+                                CorrectedRows.asQueries(job.source(source)))
+                        .toList(),
+                query.parameters().stream()
+                        .collect(Collectors.toMap(
+                                ParameterSpec::name, ParameterSpec::type, (first, repeated) -> first)));
         return ColumnSelection.forQuery(column -> uses.of(column).map(SqlPlan::familyOf), uses::mayRead, keepsAll)
                 .timeOptional();
     }
@@ -99,6 +105,8 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     }
 
     private Flows apply(Map<String, Feed> sources, Sql sql) {
+        Parameters declared = sources.values().iterator().next().rows().parameters();
+        query.parameters().forEach(each -> declared.declare(each.name(), each.type(), each.defaultValue()));
         sql.zone(job.zone());
         Optional.ofNullable(query.calendar()).ifPresent(sql::calendar);
         Map<Scope, LateTable> late = new LinkedHashMap<>();

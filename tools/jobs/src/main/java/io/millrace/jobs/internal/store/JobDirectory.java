@@ -53,6 +53,7 @@ public record JobDirectory(Path path) {
                                 "boot",
                                 "upgrade",
                                 CLAIMS,
+                                "requests",
                                 "warm-up",
                                 "backup.claim",
                                 "restored",

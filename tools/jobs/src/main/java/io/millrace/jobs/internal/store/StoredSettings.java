@@ -14,6 +14,7 @@ import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.Scope;
 import io.millrace.jobs.internal.text.CalendarTexts;
+import io.millrace.jobs.internal.text.ParameterTexts;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.spec.Query;
@@ -118,6 +119,8 @@ public final class StoredSettings {
             Map<String, List<String>> was = requireNonNull(then.get(section)).byKey();
             Map<String, List<String>> is = requireNonNull(now.get(section)).byKey();
             Stream.concat(was.keySet().stream(), is.keySet().stream())
+                    // The journal has the values of parameters, so another default makes no other job.
+                    .filter(key -> !key.equals(ParameterTexts.PARAM.key()))
                     .filter(key -> amongKeys.test(key) && !Objects.equals(was.get(key), is.get(key)))
                     .forEach(key -> phrases.add(difference(
                             name(job.query(), section, key),

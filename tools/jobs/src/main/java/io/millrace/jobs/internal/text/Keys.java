@@ -20,8 +20,8 @@ public final class Keys {
     private static final String WINDOWS_AND_JOINS =
             "every slide offset gap closed by before after nearest latest tolerance";
 
-    public static final Set<String> OF_JOB_FILE = of("sources queries", JOB);
-    public static final Set<String> OF_OVERRIDES = of(JOB, "since until follow");
+    public static final Set<String> OF_JOB_FILE = of("sources queries parameters", JOB);
+    public static final Set<String> OF_OVERRIDES = of(JOB, "param since until follow");
     public static final Set<String> OF_SOURCE = of("from", SOURCE);
     public static final Set<String> OF_QUERY = of("sql to", QUERY);
 
@@ -33,10 +33,10 @@ public final class Keys {
             SOURCE,
             QUERY,
             WINDOWS_AND_JOINS,
-            "n fill every_trades every_volume every_turnover quote_time quote_symbol quote_columns quote_rows");
+            "param n fill every_trades every_volume every_turnover quote_time quote_symbol quote_columns quote_rows");
     public static final Set<String> OF_DESCRIPTION = of("zone", SOURCE);
     public static final Set<String> OF_REPLAY =
-            of("from to since until speed follow query source out format late rejects", EXECUTION);
+            of("param from to since until speed follow query source out format late rejects", EXECUTION);
 
     private Keys() {}
 

@@ -141,7 +141,11 @@ public final class SpecReader {
 
     public static Query.Sql sql(List<Query.Statement> statements, SettingTexts texts, boolean perSource) {
         return new Query.Sql(
-                statements, texts.parsed(QUOTIENT_DECIMALS, Values::integer), CalendarTexts.read(texts), perSource);
+                statements,
+                texts.parsed(QUOTIENT_DECIMALS, Values::integer),
+                CalendarTexts.read(texts),
+                perSource,
+                ParameterTexts.read(texts));
     }
 
     public static SourceSpec source(SettingTexts texts, ZoneId zone) {

@@ -52,7 +52,8 @@ public final class SpecWriter {
                     .with(OFFSET, join.offsets().isEmpty() ? null : join.offsets())
                     .with(TOLERANCE, join.tolerance());
         } else if (query instanceof Query.Sql sql) {
-            texts = texts.with(QUOTIENT_DECIMALS, sql.quotientDecimals());
+            texts = texts.with(QUOTIENT_DECIMALS, sql.quotientDecimals())
+                    .overriddenBy(ParameterTexts.write(sql.parameters()));
         }
         return query instanceof Query.Windowed windowed
                 ? with(texts.overriddenBy(WindowTexts.write(windowed.windows())), windowed.revisions())

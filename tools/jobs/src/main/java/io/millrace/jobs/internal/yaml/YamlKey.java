@@ -42,6 +42,13 @@ public final class YamlKey {
         return textOf(value);
     }
 
+    /** The one value if it is in quotes, where it may be empty. */
+    Optional<String> quotedText() {
+        return value instanceof ScalarNode scalar && !scalar.isPlain()
+                ? Optional.of(scalar.getValue())
+                : Optional.empty();
+    }
+
     /** The values of a list, or the one value. */
     public List<String> texts() {
         if (value instanceof SequenceNode list && !list.getValue().isEmpty()) {
