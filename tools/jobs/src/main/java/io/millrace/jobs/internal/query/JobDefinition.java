@@ -62,7 +62,8 @@ public record JobDefinition(
             List<Query.Statement> statements =
                     List.copyOf(inOrderOf(byName(was), byName(sql)).values());
             ordered = readOnlyEarlier(statements)
-                    ? new Query.Sql(statements, sql.quotientDecimals(), sql.calendar(), sql.perSource())
+                    ? new Query.Sql(
+                            statements, sql.quotientDecimals(), sql.calendar(), sql.perSource(), sql.parameters())
                     : sql;
         }
         // The first of the sources that share their settings has some for itself.
