@@ -47,6 +47,59 @@ class LiveSaveTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"create", "write", "move"})
+    void ofTwoSaversOfOneNameOneWinsWholeAndTheOtherIsTold(String overtakenAt) {
+        try (Engine engine = run.builder().directory(dir).start()) {
+            run.feed(engine, rows);
+            engine.checkpoint();
+            List<Checkpoint> won = new ArrayList<>();
+            WatchedDisk slow = new WatchedDisk() {
+                @Override
+                protected void before(String operation, Path path) {
+                    if (operation.equals(overtakenAt) && won.isEmpty()) {
+                        run.feed(engine, rows + 1);
+                        won.add(engine.savepoint("noon"));
+                    }
+                }
+            };
+
+            assertThatThrownBy(() -> saveNoon(slow))
+                    .hasMessageContainingAll("noon exists already", "Choose another name");
+
+            assertThat(Savepoints.read(dir.resolve("savepoints/noon")).sequence())
+                    .isEqualTo(won.get(0).sequence());
+            assertThat(Checkpoints.verify(dir)).isEmpty();
+            assertThat(dir.resolve("savepoints").toFile().list()).containsExactly("noon");
+        }
+    }
+
+    @Test
+    void whatAKilledSaverLeftIsNotListedAndGoesWithTheNextOfItsName() {
+        run.finishIn(dir);
+        WatchedDisk killing = new WatchedDisk() {
+            @Override
+            protected void before(String operation, Path path) {
+                if (operation.equals("move")) {
+                    throw new Error("killed");
+                }
+            }
+        };
+        assertThatThrownBy(() -> saveNoon(killing)).isInstanceOf(Error.class);
+        assertThat(dir.resolve("savepoints")).isNotEmptyDirectory();
+        assertThat(Checkpoints.list(dir)).noneMatch(Checkpoint::savepoint);
+
+        saveNoon(new WatchedDisk());
+
+        assertThat(Checkpoints.verify(dir)).isEmpty();
+        assertThat(dir.resolve("savepoints").toFile().list()).containsExactly("noon");
+    }
+
+    private void saveNoon(WatchedDisk disk) {
+        RunDirectory directory = new RunDirectory(dir);
+        Savepoints.writeNewest(directory, manifest -> true, directory.savepoint("noon"), new SnapshotDisk(disk, 0));
+    }
+
     private void saveWhileOvertaken(Engine engine, int times) {
         run.feed(engine, rows);
         engine.checkpoint();
@@ -70,6 +123,6 @@ class LiveSaveTest {
                 }
             }
         };
-        Savepoints.writeNewest(directory, manifest -> true, directory.savepoint("noon"), new SnapshotDisk(disk, 0));
+        saveNoon(disk);
     }
 }

@@ -1,12 +1,14 @@
 package io.millrace.differential;
 
 import io.millrace.Engine;
+import io.millrace.EngineBuilder;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The job and input of one seed. It can be run once. */
 final class Scenario {
     private final Transcript transcript = new Transcript();
+    private final AtomicLong clock = new AtomicLong();
     private final JobDraft job;
     private final List<RandomSource> sources;
 
@@ -27,10 +29,19 @@ final class Scenario {
     }
 
     Transcript run(RunSettings settings) {
-        AtomicLong clock = new AtomicLong(job.shape().startNanos());
-        try (Engine engine = settings.builder(job.pipeline(), clock).start()) {
-            new Feed(job.dice(), job.shape(), engine, clock, transcript).run(sources);
+        try (Engine engine = builder(settings).start()) {
+            return feed(engine);
         }
+    }
+
+    EngineBuilder builder(RunSettings settings) {
+        clock.set(job.shape().startNanos());
+        return settings.builder(job.pipeline(), clock);
+    }
+
+    /** Sends the input to an engine of its {@link #builder}. */
+    Transcript feed(Engine engine) {
+        new Feed(job.dice(), job.shape(), engine, clock, transcript).run(sources);
         return transcript;
     }
 }

@@ -1,11 +1,14 @@
 package io.millrace.internal.checkpoint;
 
 import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.operator.Slicer;
+import io.millrace.internal.operator.Spills;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.sink.SinkOperator;
+import io.millrace.internal.state.memory.MemoryAccount;
 import io.millrace.internal.state.rocksdb.RocksTier;
+import io.millrace.internal.state.snapshot.SnapshotCopy;
 import io.millrace.internal.state.snapshot.SnapshotFile;
-import io.millrace.internal.state.snapshot.SnapshotWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,13 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One checkpoint on its way through the ring. Each stage adds its part from its own thread, all after the same entry;
- * the checkpoint thread takes the whole once the collector has passed it.
+ * One checkpoint on its way through the ring, which it goes round twice. First each stage {@linkplain #prepare prepares} for it. Then
+ * each {@linkplain #save adds its part} from its own thread, all after the same entry. Either may leave a stage with work that it does in
+ * slices while it goes on with later entries, and which the checkpoint thread {@linkplain #awaitStages waits for}.
  */
 public final class Barrier {
+    /** How long the checkpoint thread sleeps when it finds nothing to write. A stage copies about one block meanwhile. */
+    private static final long NAP_NANOS = 200_000;
+
+    /** The steps of its copy that a stage takes at the barrier, besides two for each table. A small state needs no more. */
+    private static final int FIRST_STEPS = 16;
+
     private final RunDirectory directory;
     private final SnapshotDisk disk;
     private final long id;
@@ -31,6 +46,9 @@ public final class Barrier {
     private final Map<String, Long> slots = new TreeMap<>();
     private final Map<String, SnapshotFile> files = new TreeMap<>();
     private final Map<Thread, Long> pauseNanos = new HashMap<>();
+    private final List<SnapshotCopy> copies = new CopyOnWriteArrayList<>();
+    private final AtomicInteger busyStages = new AtomicInteger();
+    private final AtomicLong longestSliceNanos = new AtomicLong();
     private @Nullable RocksTier tier;
     private List<SnapshotFile> sharedFiles = List.of();
     private volatile boolean hasDeltas;
@@ -52,16 +70,27 @@ public final class Barrier {
         catalog = atCatalog.encode();
     }
 
-    /** Copies what has changed in a stage's tables into RocksDB or a mapped file, which the checkpoint thread will force. */
+    /** Has a stage begin to move its large caches into its tables. */
+    public void prepare(Stage stage) {
+        Spills spills = stage.spills();
+        spills.beginDraining();
+        BooleanSupplier step = () -> {
+            spills.drainSome();
+            return true;
+        };
+        doInSlices(stage, step, spills::areDrained);
+    }
+
+    /** Gives RocksDB what has changed in a stage's tables, or else freezes them and has the stage begin to copy them. */
     public void save(Stage stage) {
         long startNanos = System.nanoTime();
         stage.prepareToSave();
-        SnapshotFile file = stage.tier() != null || stage.tables().isEmpty() ? null : writeTables(stage);
+        if (stage.tier() == null && !stage.tables().isEmpty()) {
+            beginCopy(stage);
+        }
         synchronized (this) {
             tier = stage.tier();
-            if (file != null) {
-                files.put(stage.name(), file);
-            }
+
             if (stage.isFirst()) {
                 stage.scalars()
                         .forEach((name, part) -> scalars.put(
@@ -84,6 +113,37 @@ public final class Barrier {
         }
     }
 
+    /**
+     * Once the stages have passed it: writes what they copy, until none has work left for it.
+     *
+     * @param resume has the stages go on with that work, and throws if the engine has failed
+     */
+    public void awaitStages(Runnable resume) {
+        try {
+            while (busyStages.get() > 0) {
+                resume.run();
+                boolean wrote = false;
+                for (SnapshotCopy copy : copies) {
+                    wrote |= copy.writeSome();
+                }
+                if (!wrote && busyStages.get() > 0) {
+                    LockSupport.parkNanos(NAP_NANOS);
+                }
+            }
+            for (SnapshotCopy copy : copies) {
+                longestSliceNanos.accumulateAndGet(copy.longestWaitNanos(), Math::max);
+                add(copy.finish());
+            }
+            copies.clear();
+        } catch (IOException e) {
+            throw CheckpointStore.cannotWrite(directory, e);
+        }
+    }
+
+    private synchronized void add(List<SnapshotFile> added) {
+        added.forEach(file -> files.put(file.path().toString(), file));
+    }
+
     /** Takes RocksDB's files, if state is there. Call it right after the last stage has saved, since stages may be waiting to write. */
     public synchronized void cut() {
         if (tier == null) {
@@ -92,7 +152,7 @@ public final class Barrier {
         try {
             disk.requireSpace(directory.prefix(id), 0);
             RocksTier.Cut cut = tier.cut(directory.prefix(id), whole);
-            cut.added().forEach(file -> files.put(file.path().toString(), file));
+            add(cut.added());
             sharedFiles = cut.shared();
         } catch (IOException e) {
             throw CheckpointStore.cannotWrite(directory, e);
@@ -109,18 +169,50 @@ public final class Barrier {
         return hasDeltas;
     }
 
-    private SnapshotFile writeTables(Stage stage) {
-        try (SnapshotWriter out = disk.create(directory.snapshot(id, stage.name()))) {
-            for (Stage.Table table : stage.tables()) {
-                out.table(table.name(), table.slots(), stage.worker(), stage.workers(), whole);
-            }
-            if (!out.isWhole()) {
-                hasDeltas = true;
-            }
-            return out.finish();
-        } catch (IOException e) {
-            throw CheckpointStore.cannotWrite(directory, e);
+    private void beginCopy(Stage stage) {
+        MemoryAccount blocks = stage.account("checkpoints");
+        SnapshotCopy copy = new SnapshotCopy(
+                number -> disk.create(directory.snapshot(id, number == 0 ? stage.name() : stage.name() + "." + number)),
+                blocks,
+                () -> blocks.usedBytes() < stage.cacheBytes() && !stage.isNearlyOutOfMemory());
+        stage.onCloseWhileSaving(copy::close);
+        for (Stage.Table table : stage.tables()) {
+            copy.freeze(table.name(), table.slots(), stage.worker(), stage.workers(), whole);
         }
+        if (!copy.isWhole()) {
+            hasDeltas = true;
+        }
+        for (int steps = FIRST_STEPS + 2 * stage.tables().size(); steps > 0; steps--) {
+            copy.copySome();
+        }
+        copies.add(copy);
+        doInSlices(stage, copy::copySome, copy::isCopied);
+    }
+
+    private void doInSlices(Stage stage, BooleanSupplier step, BooleanSupplier isDone) {
+        if (isDone.getAsBoolean()) {
+            return;
+        }
+        busyStages.incrementAndGet();
+        stage.slicer().start(new Slicer.Work() {
+            @Override
+            public boolean step() {
+                return step.getAsBoolean();
+            }
+
+            @Override
+            public boolean isDone() {
+                return isDone.getAsBoolean();
+            }
+
+            @Override
+            public void sliceEnded(long nanos) {
+                longestSliceNanos.accumulateAndGet(nanos, Math::max);
+                if (isDone()) {
+                    busyStages.decrementAndGet();
+                }
+            }
+        });
     }
 
     /** The manifest of what was gathered, with only the new files. */
@@ -138,6 +230,6 @@ public final class Barrier {
                 slots,
                 List.copyOf(files.values()),
                 files.values().stream().mapToLong(SnapshotFile::bytes).sum(),
-                pauseNanos.values().stream().mapToLong(Long::longValue).max().orElse(0));
+                pauseNanos.values().stream().reduce(longestSliceNanos.get(), Math::max));
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +58,20 @@ public final class Savepoints {
         throw new MillraceException("There is no sound checkpoint in " + directory.checkpoints() + " to save.");
     }
 
-    /** Copies a checkpoint's state into a new directory, which appears whole or not at all. */
+    /**
+     * Copies a checkpoint's state into a new directory, which appears whole or not at all. Each saver fills a folder of its own, and then
+     * renames it, which fails once the name is taken. So of several at once exactly one succeeds, and that one removes the others' folders.
+     */
     public static Manifest write(Manifest checkpoint, Path savepoint, SnapshotDisk disk) {
         if (Files.exists(savepoint)) {
-            throw new MillraceException("The savepoint " + savepoint + " exists already. Choose another name.");
+            throw taken(savepoint);
         }
-        Path partial = savepoint.resolveSibling(savepoint.getFileName() + RunDirectory.PARTIAL_SUFFIX);
+        Path partial =
+                savepoint.resolveSibling(partialPrefix(savepoint) + UUID.randomUUID() + RunDirectory.PARTIAL_SUFFIX);
+        boolean won = false;
+        Path parent = SnapshotDisk.parentOf(savepoint);
         try {
-            disk.createDirectory(SnapshotDisk.parentOf(savepoint));
+            disk.createDirectory(parent);
             disk.createDirectory(partial);
             List<SnapshotFile> state = checkpoint.isOnRocksDb()
                     ? disk.copy(checkpoint.files(), partial)
@@ -72,18 +79,39 @@ public final class Savepoints {
                             checkpoint.files(), true, partial.resolve("state" + RunDirectory.SNAPSHOT_SUFFIX)));
             disk.write(checkpoint.withFiles(state), RunDirectory.manifestOfSavepoint(partial));
             disk.disk().forceDirectory(partial);
-            disk.rename(partial, savepoint);
+            disk.disk().forceDirectory(parent);
+            disk.disk().move(partial, savepoint);
+            won = true;
+            disk.disk().forceDirectory(parent);
         } catch (IOException | SnapshotException e) {
-            MillraceException failure =
-                    new MillraceException(Message.of("Cannot write the savepoint {}: {}", savepoint, e), e);
-            try {
-                delete(partial, disk);
-            } catch (IOException also) {
-                failure.addSuppressed(also);
+            discard(partial, disk);
+            throw !won && Files.exists(savepoint)
+                    ? taken(savepoint)
+                    : new MillraceException(Message.of("Cannot write the savepoint {}: {}", savepoint, e), e);
+        }
+        for (String name : RunDirectory.names(parent)) {
+            if (name.startsWith(partialPrefix(savepoint)) && name.endsWith(RunDirectory.PARTIAL_SUFFIX)) {
+                discard(parent.resolve(name), disk);
             }
-            throw failure;
         }
         return read(savepoint);
+    }
+
+    /** No savepoint's name has a tilde, so this tells the unfinished folders of one name from those of any other. */
+    private static String partialPrefix(Path savepoint) {
+        return savepoint.getFileName() + "~";
+    }
+
+    private static MillraceException taken(Path savepoint) {
+        return new MillraceException("The savepoint " + savepoint + " exists already. Choose another name.");
+    }
+
+    private static void discard(Path partial, SnapshotDisk disk) {
+        try {
+            delete(partial, disk);
+        } catch (IOException | MillraceException e) {
+            // Another saver may be filling or removing it too. What is left is never read.
+        }
     }
 
     public static Manifest read(Path savepoint) {

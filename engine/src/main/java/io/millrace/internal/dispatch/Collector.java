@@ -2,6 +2,7 @@ package io.millrace.internal.dispatch;
 
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
+import io.millrace.internal.operator.Slicer;
 import io.millrace.internal.stage.CollectorStage;
 import io.millrace.internal.stage.OutputMerger;
 import io.millrace.internal.stage.RingEvent;
@@ -12,6 +13,7 @@ final class Collector extends Agent {
 
     private final OutputMerger merge;
     private final CollectorStage stage;
+    private final Slicer slicer;
     private final Sequence passed;
     private final Runnable afterProgress;
 
@@ -25,6 +27,7 @@ final class Collector extends Agent {
         super(ring);
         this.merge = stages.merge();
         this.stage = stages.collector();
+        slicer = stages.contexts().get(0).slicer();
         this.passed = passed;
         this.afterProgress = afterProgress;
     }
@@ -34,7 +37,7 @@ final class Collector extends Agent {
         if (!begun) {
             if (ring.getCursor() < next) {
                 stage.flush();
-                return false;
+                return slicer.whileIdle();
             }
             sequence = ring.get(next).sequence();
             ring.get(next).parameters().enter();
@@ -53,6 +56,9 @@ final class Collector extends Agent {
             passed.set(next++);
         }
         afterProgress.run();
+        if (!begun) {
+            slicer.afterEvent();
+        }
         return true;
     }
 }

@@ -20,6 +20,12 @@ public interface Dispatcher extends AutoCloseable {
     void caughtUp();
 
     /**
+     * Has the stages go on with their work for a checkpoint, even if no entry comes. Threads are woken, which needs no lock. Without them
+     * it does one slice itself.
+     */
+    void resumeSlices();
+
+    /**
      * Gives a worker, if there is one, a chore for when it has no work and the journal has grown by some pages. The chore says whether it
      * did anything, and is then run again.
      */

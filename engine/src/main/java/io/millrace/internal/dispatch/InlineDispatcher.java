@@ -52,6 +52,17 @@ public final class InlineDispatcher implements Dispatcher {
     }
 
     @Override
+    public void resumeSlices() {
+        try {
+            if (!failure.isSet()) {
+                stages.contexts().forEach(stage -> stage.slicer().takeTurn());
+            }
+        } catch (Throwable e) {
+            failure.record(e, event.sequence());
+        }
+    }
+
+    @Override
     public void close() {
         event.close();
     }

@@ -59,7 +59,9 @@ public final class RingDispatcher implements Dispatcher {
         } else {
             // A small ring would fill during a nap.
             boolean naps = idleMode == IdleMode.SLEEP && ring.getBufferSize() >= LEAST_ENTRIES_FOR_NAPS;
-            addWorker(new Worker(ring, stages::runJoined, stages::caughtUpJoined, progress::advanceTo).napping(naps));
+            addWorker(
+                    new Worker(ring, stages::runJoined, stages::caughtUpJoined, progress::advanceTo, stages.contexts())
+                            .napping(naps));
         }
         failure.onRecord(this::wakeAll);
         try {
@@ -91,7 +93,12 @@ public final class RingDispatcher implements Dispatcher {
                 waker.caughtUp();
                 stages.keepWarm(index);
             };
-            addWorker(new Worker(ring, body, caughtUp, position -> {}));
+            addWorker(new Worker(
+                    ring,
+                    body,
+                    caughtUp,
+                    position -> {},
+                    List.of(stages.workerContexts().get(index))));
         }
         Idler[] queueIdlers = stages.waiters().stream()
                 .map(waiter -> waiter.connect(collectorIdler))
@@ -160,6 +167,11 @@ public final class RingDispatcher implements Dispatcher {
         if (free != null) {
             free.warm();
         }
+    }
+
+    @Override
+    public void resumeSlices() {
+        allIdlers.forEach(Idler::wake);
     }
 
     @Override

@@ -2,8 +2,11 @@ package io.millrace.internal.dispatch;
 
 import com.lmax.disruptor.RingBuffer;
 import io.millrace.internal.journal.write.PretouchLimit;
+import io.millrace.internal.operator.Slicer;
+import io.millrace.internal.operator.Stage;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -19,6 +22,7 @@ final class Worker extends Agent {
     private final Consumer<RingEvent> body;
     private final Runnable caughtUp;
     private final LongConsumer passed;
+    private final Slicer[] slicers;
 
     private boolean mayNap;
     private boolean isInBulk;
@@ -26,18 +30,27 @@ final class Worker extends Agent {
     private long bytesSinceChore;
     private volatile BooleanSupplier chore = () -> false;
 
-    /** The last argument is given each ring position that it has finished with. */
-    Worker(RingBuffer<RingEvent> ring, Consumer<RingEvent> body, Runnable caughtUp, LongConsumer passed) {
+    /** {@code passed} is given each ring position that it has finished with. The stages are those that run on its thread. */
+    Worker(
+            RingBuffer<RingEvent> ring,
+            Consumer<RingEvent> body,
+            Runnable caughtUp,
+            LongConsumer passed,
+            List<Stage> stages) {
         super(ring);
         this.body = body;
         this.caughtUp = caughtUp;
         this.passed = passed;
+        slicers = stages.stream().map(Stage::slicer).toArray(Slicer[]::new);
     }
 
     @Override
     boolean step() {
         if (ring.getCursor() < next) {
             boolean mayHaveWork = rest();
+            for (Slicer slicer : slicers) {
+                mayHaveWork |= slicer.whileIdle();
+            }
             if (isInBulk && !mayHaveWork) {
                 isInBulk = false;
                 LockSupport.parkNanos(NAP_NANOS);
@@ -54,6 +67,9 @@ final class Worker extends Agent {
         event.parameters().enter();
         body.accept(event);
         passed.accept(next++);
+        for (Slicer slicer : slicers) {
+            slicer.afterEvent();
+        }
         return true;
     }
 

@@ -45,7 +45,8 @@ public final class Stage implements AutoCloseable {
     private final BatchRounds rounds;
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
 
-    private final List<Runnable> spills = new ArrayList<>();
+    private final Spills spills = new Spills();
+    private final Slicer slicer = new Slicer();
     private final List<Runnable> whenShort = new ArrayList<>();
     private final List<Runnable> whenSaved = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
@@ -57,6 +58,7 @@ public final class Stage implements AutoCloseable {
     private final Map<Node, StateInspector> inspectors = new HashMap<>();
     private final Map<Node, NodeGauge> gauges = new HashMap<>();
     private Consumer<Diagnostic> warnings = warning -> {};
+    private Runnable releaseOfSaving = () -> {};
     private long ownedRows;
     private long clockNanos = Nanos.BEGINNING;
 
@@ -125,6 +127,7 @@ public final class Stage implements AutoCloseable {
     /** Called before each entry. */
     public void advanceClock(long entryClockNanos) {
         clockNanos = entryClockNanos;
+        spills.beforeEntry();
         if (!whenShort.isEmpty() && isShortOfMemory()) {
             whenShort.forEach(Runnable::run);
         }
@@ -241,6 +244,29 @@ public final class Stage implements AutoCloseable {
         spills.add(() -> OperatorFailure.blame(node, spill));
     }
 
+    public Spills spills() {
+        return spills;
+    }
+
+    public Slicer slicer() {
+        return slicer;
+    }
+
+    /** Registers the action that frees what the checkpoint in progress holds, should the stage be closed before that has ended. */
+    public void onCloseWhileSaving(Runnable release) {
+        releaseOfSaving = release;
+    }
+
+    /** A new account under the budget, for memory that belongs to no node. */
+    public MemoryAccount account(String owner) {
+        return budget.account(owner);
+    }
+
+    /** Whether over seven eighths of the memory budget are in use. */
+    public boolean isNearlyOutOfMemory() {
+        return budget.usedBytes() > budget.limitBytes() - budget.limitBytes() / 8;
+    }
+
     /** Registers an action that frees a node's caches. It runs before each entry while {@linkplain #isShortOfMemory memory is short}. */
     public void whenShortOfMemory(Node node, Runnable giveBack) {
         whenShort.add(() -> OperatorFailure.blame(node, giveBack));
@@ -268,16 +294,16 @@ public final class Stage implements AutoCloseable {
 
     /** Called before a checkpoint. It moves all state into the tables, and gives the tier, if there is one, what has changed. */
     public void prepareToSave() {
-        spills.forEach(Runnable::run);
+        spills.spillAll();
         caches.values().forEach(CacheGroup::save);
     }
 
-    /** Registers an action to run after each save of the tables. */
+    /** Registers an action to run each time that a checkpoint has frozen the tables. */
     public void whenSaved(Runnable action) {
         whenSaved.add(action);
     }
 
-    /** Called after a checkpoint has saved the tables. */
+    /** Called after a checkpoint has frozen the tables. */
     public void afterSaving() {
         whenSaved.forEach(Runnable::run);
     }
@@ -352,6 +378,7 @@ public final class Stage implements AutoCloseable {
 
     @Override
     public void close() {
+        releaseOfSaving.run();
         releases.forEach(Runnable::run);
         releases.clear();
     }

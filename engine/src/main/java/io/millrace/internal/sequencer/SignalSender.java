@@ -1,6 +1,7 @@
 package io.millrace.internal.sequencer;
 
 import io.millrace.internal.checkpoint.Barrier;
+import io.millrace.internal.dispatch.Dispatcher;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Uninterruptibly;
 import io.millrace.internal.journal.write.JournalWriter;
@@ -52,18 +53,34 @@ public final class SignalSender {
 
     /** Sends a barrier after the last entry, and waits until every stage has saved its part. */
     public void pass(Barrier barrier) {
+        pass(barrier, Signal.BEFORE_BARRIER, () -> {});
+        pass(barrier, Signal.BARRIER, () -> {
+            barrier.place(sequencer.sequence(), sequencer.clockNanos(), sequencer.catalog());
+            sequencer.defineIdsAgain();
+        });
+    }
+
+    private void pass(Barrier barrier, Signal signal, Runnable beforeSending) {
         long position = sequencer.locked(() -> {
             RingEvent event = publisher.claimUnlessFailed();
             if (event == null) {
                 throw new FailureLatch.Abandoned();
             }
-            barrier.place(sequencer.sequence(), sequencer.clockNanos(), sequencer.catalog());
-            sequencer.defineIdsAgain();
+            beforeSending.run();
             event.carry(barrier);
-            return send(event, Signal.BARRIER);
+            return send(event, signal);
         });
-        Uninterruptibly.await(() -> publisher.dispatch().sleepUntilPassed(position));
+        Dispatcher dispatch = publisher.dispatch();
+        Uninterruptibly.await(() -> dispatch.sleepUntilPassed(position));
         publisher.failure().abandonIfSet();
+        barrier.awaitStages(() -> {
+            if (dispatch.capacity() == 0) {
+                sequencer.runLocked(dispatch::resumeSlices);
+            } else {
+                dispatch.resumeSlices();
+            }
+            publisher.failure().abandonIfSet();
+        });
     }
 
     /** Says that no entry will come for a while. */

@@ -146,6 +146,8 @@ public final class CollectorStage {
             sinks.forEach(SinkOperator::recovered);
         } else if (event.signal() == Signal.PROVISIONAL) {
             sinks.forEach(SinkOperator::beginProvisional);
+        } else if (event.signal() == Signal.BEFORE_BARRIER) {
+            event.barrier().prepare(stage);
         } else if (event.signal() == Signal.BARRIER) {
             sinks.forEach(event.barrier()::save);
             event.barrier().save(stage);

@@ -131,7 +131,7 @@ public final class RingEvent implements AutoCloseable {
         return requireNonNull(query);
     }
 
-    /** The checkpoint of a {@link Signal#BARRIER}. */
+    /** The checkpoint of a {@link Signal#BEFORE_BARRIER} or a {@link Signal#BARRIER}. */
     Barrier barrier() {
         return requireNonNull(barrier);
     }

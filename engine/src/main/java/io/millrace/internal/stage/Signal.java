@@ -10,6 +10,8 @@ public enum Signal {
     RECOVERED,
     /** Flush the sinks, and tell them that the results to come are of a provisional end. */
     PROVISIONAL,
+    /** Flush the sinks, and prepare for the checkpoint that the event carries. */
+    BEFORE_BARRIER,
     /** Flush the sinks, and save all state for the checkpoint that the event carries. */
     BARRIER,
     /** Answer the query that the event carries, and flush the sinks. */

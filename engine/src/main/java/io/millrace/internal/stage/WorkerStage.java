@@ -70,6 +70,8 @@ public final class WorkerStage {
             defineIds(event.entry());
             stage.advanceClock(event.clockNanos());
             run(event.entry(), event.timeOrder());
+        } else if (event.signal() == Signal.BEFORE_BARRIER) {
+            event.barrier().prepare(stage);
         } else if (event.signal() == Signal.BARRIER) {
             event.barrier().save(stage);
         } else if (event.signal() == Signal.QUERY) {

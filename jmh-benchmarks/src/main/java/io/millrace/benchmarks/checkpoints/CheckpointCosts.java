@@ -20,18 +20,22 @@ public final class CheckpointCosts {
     private static final int DEFAULT_MIB = 1024;
     private static final int MAX_MIB = 65_536;
     private static final String USAGE =
-            "Usage: jmh-benchmarks/checkpoints [MIB]\nMIB is the size of a full snapshot, from 1 to " + MAX_MIB
-                    + "; the default is " + DEFAULT_MIB + ".";
+            "Usage: jmh-benchmarks/checkpoints [--pauses] [MIB]\nMIB is the size of a full snapshot, from 1 to "
+                    + MAX_MIB + "; the default is " + DEFAULT_MIB
+                    + ".\n--pauses measures the gaps in results during full checkpoints, while rows keep coming.";
     private static final int EXIT_USAGE = 2;
 
     private static final int CHANGES = 9;
     private static final int RESTORES = 5;
+    private static final int PAUSE_ROUNDS = 3;
     private static final int WARM_UP_KEYS = 200_000;
     private static final int READ_BUFFER_BYTES = 256 << 10;
 
     private CheckpointCosts() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] given) throws IOException {
+        boolean pauses = given.length > 0 && given[0].equals("--pauses");
+        String[] arguments = Arrays.copyOfRange(given, pauses ? 1 : 0, given.length);
         if (List.of(arguments).contains("--help")) {
             System.out.println(USAGE);
             return;
@@ -46,7 +50,12 @@ public final class CheckpointCosts {
         // The warm-up also tells how many keys make the size that was asked for.
         Costs warmUp = measure(WARM_UP_KEYS, Scratch.disk());
         double bytesPerKey = (double) warmUp.full().writtenBytes() / WARM_UP_KEYS;
-        Costs costs = measure((int) Math.ceil(((long) mib << 20) / bytesPerKey), Scratch.disk());
+        int keys = (int) Math.ceil(((long) mib << 20) / bytesPerKey);
+        if (pauses) {
+            printPauses(keys);
+            return;
+        }
+        Costs costs = measure(keys, Scratch.disk());
         System.out.printf(
                 Locale.ROOT,
                 "%,d keys on one worker, on %d CPUs and Java %s. %d changes of 1%% of the keys; %d restores from the page"
@@ -57,6 +66,16 @@ public final class CheckpointCosts {
                 CHANGES,
                 RESTORES,
                 costs.table());
+    }
+
+    private static void printPauses(int keys) throws IOException {
+        System.out.println(CheckpointPauses.Round.HEADINGS);
+        for (int workers : new int[] {1, 0}) {
+            new CheckpointPauses().measure(WARM_UP_KEYS, workers, PAUSE_ROUNDS, Scratch.disk());
+            new CheckpointPauses()
+                    .measure(keys, workers, PAUSE_ROUNDS, Scratch.disk())
+                    .forEach(round -> System.out.println(round.line(workers)));
+        }
     }
 
     static Costs measure(int keys, Path parent) throws IOException {

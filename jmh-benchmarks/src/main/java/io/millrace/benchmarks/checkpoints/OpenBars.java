@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.SplittableRandom;
 
-/** An engine on one worker, with a bar for each key in a window that stays open. It checkpoints only when told to. */
+/** An engine with a bar for each key in a window that stays open. It checkpoints only when told to. */
 public final class OpenBars implements AutoCloseable {
     /** One key in so many changes between checkpoints. */
     public static final int KEYS_PER_CHANGE = 100;
@@ -23,15 +23,21 @@ public final class OpenBars implements AutoCloseable {
     private final Engine engine;
     private long nextRow;
 
-    /** Starts on an empty directory, or restores what it holds. */
+    /** Starts on an empty directory, or restores what it holds, on one worker. */
     public OpenBars(Path directory, int keys) {
+        this(directory, keys, 1, trades -> {});
+    }
+
+    /** The last argument may add steps of its own to the source. */
+    OpenBars(Path directory, int keys, int workers, Consumer<Source> branch) {
         this.keys = keys;
         Pipeline pipeline = Pipeline.create();
         source = TradeWriter.source(pipeline);
         MillraceBars.tumbling(Duration.ofDays(365)).apply(source, new Checksum());
+        branch.accept(source);
         engine = Engine.builder(pipeline)
                 .directory(directory)
-                .workers(1)
+                .workers(workers)
                 .checkpointEvery(Duration.ZERO)
                 .retainBytes(MillraceJob.RETENTION_BYTES)
                 .start();
@@ -57,6 +63,14 @@ public final class OpenBars implements AutoCloseable {
             writer.append(nextRow++, first + random.nextInt(KEYS_PER_CHANGE));
         }
         send(writer);
+    }
+
+    /** Sends a batch of trades of random keys, and does not wait for it. */
+    void trade(TradeWriter writer, SplittableRandom random, int rows) {
+        for (int i = 0; i < rows; i++) {
+            writer.append(nextRow++, random.nextInt(keys));
+        }
+        writer.flush();
     }
 
     /** Closes the window, and throws unless every key has its bar. */

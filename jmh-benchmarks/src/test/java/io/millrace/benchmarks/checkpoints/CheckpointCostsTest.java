@@ -19,4 +19,14 @@ class CheckpointCostsTest {
                         checkpoint -> assertThat(checkpoint.writtenBytes()).isBetween(fullBytes / 200, fullBytes / 10));
         assertThat(costs.table()).contains("Incremental / full", "Restore / read");
     }
+
+    @Test
+    void pausesAreMeasuredWhileRowsComeAndAllStateIsWritten(@TempDir Path directory) throws IOException {
+        List<CheckpointPauses.Round> rounds = new CheckpointPauses().measure(20_000, 1, 2, directory);
+
+        assertThat(rounds).hasSize(2).allSatisfy(round -> {
+            assertThat(round.checkpoint().writtenBytes()).isGreaterThan(20_000 * 100);
+            assertThat(round.gapNanos()).isPositive();
+        });
+    }
 }

@@ -58,6 +58,20 @@ public final class ShardedTable implements AutoCloseable {
         reopen(workers, MemoryBudget.unlimited());
     }
 
+    /** Returns empty tables with a copy of the map as it is now. */
+    public ShardedTable expected() {
+        ShardedTable copy = new ShardedTable(name, shape, 1);
+        for (Entry entry : model.values()) {
+            Entry same = new Entry(entry.name, entry.origin);
+            same.words.putAll(entry.words);
+            same.blobs.putAll(entry.blobs);
+            same.time = entry.time;
+            same.timerSet = entry.timerSet;
+            copy.model.put(entry.name, same);
+        }
+        return copy;
+    }
+
     /** Replaces the tables with empty ones, and keeps the map. */
     public void reopen(int workers, MemoryBudget budget) {
         parts.forEach(SlotTable::close);

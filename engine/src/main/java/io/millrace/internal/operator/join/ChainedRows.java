@@ -121,9 +121,8 @@ final class ChainedRows extends HeldRows {
             link = follow(link);
             if (link != SlotTable.NONE) {
                 if (Memory.getLong(link + NEXT) != arrival) {
-                    rows.change(link);
+                    link(rows.change(link) + NEXT, arrival, reference);
                 }
-                link(link + NEXT, arrival, reference);
                 arrival = rows.namespace(link);
                 reference = rows.reference(link);
             }

@@ -51,7 +51,7 @@ final class LoggedRows extends HeldRows implements KeyIds.Notes {
         super(context, extractor);
         this.stored = stored;
         spilledKey = new KeyExtractor(context, extractor.format());
-        log = new RowLog(context, ENTRY + ROW + layout.paddedBytes(), this::spill);
+        log = new RowLog(context, ENTRY + ROW + layout.paddedBytes(), this::spillOldest);
         unwritten = new RowBatchWriter(layout, context.capacity());
         context.keyIds().add(this);
     }
@@ -168,8 +168,12 @@ final class LoggedRows extends HeldRows implements KeyIds.Notes {
 
     @Override
     void spill() {
+        spillOldest(log.size());
+    }
+
+    private void spillOldest(int count) {
         complete();
-        while (!log.isEmpty()) {
+        for (int i = 0; i < count; i++) {
             long entry = log.address(log.oldest()) + ENTRY;
             spilledKey.turnToStored(row(entry), KeyIds.NONE);
             long kept = stored.create(spilledKey, time(entry), place(entry), Memory.getLong(entry + ARRIVAL));

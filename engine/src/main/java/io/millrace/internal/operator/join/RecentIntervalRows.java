@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * Caches the newest released rows of one side of an interval join. Rows of all keys come and go in the order of time, so they share one {@link
- * RowLog}, in which each key's are chained. That spares them a slot, a timer and an index. It spills all its rows at once into the {@link
+ * RowLog}, in which each key's are chained. That spares them a slot, a timer and an index. It spills its oldest rows first into the {@link
  * IntervalRows}, which are therefore all older than its own.
  *
  * <p>A row's <em>tag</em> names its chain. It is its {@linkplain KeyIds key id} or, where keys have none, a part of its key's hash. Several keys then
@@ -51,7 +51,7 @@ final class RecentIntervalRows implements KeyIds.Notes {
         layout = extractor.format().layout();
         this.stored = stored;
         order = context.order();
-        log = new RowLog(context, ROW + layout.paddedBytes(), this::spill);
+        log = new RowLog(context, ROW + layout.paddedBytes(), this::spillOldest);
         context.keyIds().add(this);
     }
 
@@ -134,18 +134,26 @@ final class RecentIntervalRows implements KeyIds.Notes {
                 order.firing(time, Memory.getLong(entry + ORIGIN));
                 unpaired.row(entry + ROW, time);
             }
-            int chain = chainOf(Memory.getInt(entry + TAG));
-            if (firsts[chain] == log.oldest()) {
-                firsts[chain] = Memory.getInt(entry + NEXT);
-            }
+            unchainOldest(entry);
+        }
+    }
+
+    private void unchainOldest(long entry) {
+        int chain = chainOf(Memory.getInt(entry + TAG));
+        if (firsts[chain] == log.oldest()) {
+            firsts[chain] = Memory.getInt(entry + NEXT);
         }
     }
 
     /** Moves all rows into the tables. */
     void spill() {
-        for (; !log.isEmpty(); log.removeOldest()) {
+        spillOldest(log.size());
+    }
+
+    private void spillOldest(int count) {
+        for (int i = 0; i < count; i++, log.removeOldest()) {
             long entry = log.address(log.oldest());
-            firsts[chainOf(Memory.getInt(entry + TAG))] = NONE;
+            unchainOldest(entry);
             extractor.turnToStored(entry + ROW, KeyIds.NONE);
             boolean paired = Memory.getLong(entry + PAIRED) != 0;
             stored.add(entry + ROW, Memory.getLong(entry + TIME), Memory.getLong(entry + ORIGIN), paired);

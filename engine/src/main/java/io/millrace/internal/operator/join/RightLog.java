@@ -61,6 +61,9 @@ final class RightLog {
 
     private static final int MOST_SPARE_CELLS = 1 << 17;
 
+    /** A barrier takes a few milliseconds to spill this many rows. */
+    private static final int FEW_ROWS = 1 << 15;
+
     private final OperatorContext context;
     private final Stage stage;
     private final OrderBuffer waiting;
@@ -129,6 +132,7 @@ final class RightLog {
         ids = new int[stripRows];
         growTo(leastCells());
         stage.holdOutsideTables(context.node(), () -> next - cursors[slowest], this::spill);
+        stage.spills().drain(context.node(), FEW_ROWS, () -> next - oldest, rows -> evictUpTo(oldest + rows));
         stage.whenShortOfMemory(context.node(), this::giveBackMemory);
     }
 
@@ -256,9 +260,17 @@ final class RightLog {
     /** Of the rows before a position, it stores those that an offset has yet to pass, and each key's last before them. */
     private void evictUpTo(long end) {
         long[] lasts = passed[slowest];
-        for (int number = 1; number <= keys.count(); number++) {
-            if (lasts[number] >= oldest && lasts[number] < end) {
-                store(lasts[number]);
+        if (end - oldest < keys.count()) {
+            for (long position = oldest; position < end; position++) {
+                if (lasts[Memory.getInt(entries.address(position) + NUMBER)] == position) {
+                    store(position);
+                }
+            }
+        } else {
+            for (int number = 1; number <= keys.count(); number++) {
+                if (lasts[number] >= oldest && lasts[number] < end) {
+                    store(lasts[number]);
+                }
             }
         }
         for (long position = cursors[slowest]; position < end; position++) {

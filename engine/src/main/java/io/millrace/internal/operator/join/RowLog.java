@@ -4,6 +4,7 @@ import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.collection.EntryRing;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.state.memory.BudgetExceededException;
+import java.util.function.IntConsumer;
 
 /**
  * A ring of numbered entries that caches a join's newest rows in front of its tables. It is bounded and is not stored: its owner <em>spills</em>
@@ -14,20 +15,28 @@ final class RowLog {
     /** In place of an entry's number. */
     static final int NONE = 0;
 
+    /** A barrier takes a few milliseconds to spill this many. */
+    private static final int FEW_ENTRIES = 1 << 14;
+
     private final Stage stage;
     private final EntryRing ring;
     private final Runnable spill;
     private int oldest = NONE + 1;
     private int next = oldest;
 
-    /** {@code spill} must remove every entry. */
-    RowLog(OperatorContext context, int entryBytes, Runnable spill) {
-        this.spill = spill;
+    /** {@code spillOldest} must store and remove so many entries. */
+    RowLog(OperatorContext context, int entryBytes, IntConsumer spillOldest) {
+        spill = () -> spillOldest.accept(size());
         stage = context.stage();
         ring = new EntryRing(stage.account(context.node()), entryBytes);
         stage.onClose(ring::close);
-        stage.holdOutsideTables(context.node(), () -> next - oldest, spill);
+        stage.holdOutsideTables(context.node(), this::size, spill);
+        stage.spills().drain(context.node(), FEW_ENTRIES, this::size, spillOldest);
         stage.whenShortOfMemory(context.node(), this::giveBackMemory);
+    }
+
+    int size() {
+        return next - oldest;
     }
 
     boolean isEmpty() {

@@ -22,6 +22,9 @@ final class RowFrameCache extends FrameCache {
     private static final int SEEN = OWN;
     private static final int CURSOR = OWN + Long.BYTES;
 
+    /** A barrier takes a few milliseconds to write this many rows. */
+    private static final int FEW_ROWS = 1 << 15;
+
     private final int span;
 
     /** The span, or 1 where the only sum is one that stays zero. */
@@ -32,6 +35,9 @@ final class RowFrameCache extends FrameCache {
 
     private boolean hasUnwritten;
 
+    /** How many keys have been written back since all were. */
+    private int drainedKeys;
+
     RowFrameCache(Setup setup, FrameStacks stored, AggregateSet set, int span) {
         this(setup, stored, set, span, Math.max(1, set.sumCount()), set.sumCount() == 0 ? 1 : span);
     }
@@ -41,6 +47,7 @@ final class RowFrameCache extends FrameCache {
         this.ringRows = ringRows;
         this.span = span;
         rowBytes = (long) sums * Long.BYTES;
+        setup.context().stage().spills().drain(setup.context().node(), FEW_ROWS, this::rowsToDrain, this::drain);
     }
 
     @Override
@@ -107,6 +114,18 @@ final class RowFrameCache extends FrameCache {
             writeBack(keys.getLong(i));
         }
         hasUnwritten = false;
+        drainedKeys = 0;
+    }
+
+    private long rowsToDrain() {
+        return hasUnwritten ? (long) (keys.size() - drainedKeys) * span : 0;
+    }
+
+    /** Rows that a key gets after its turn are left for the barrier. */
+    private void drain(int rows) {
+        for (int left = rows; left > 0; left -= span) {
+            writeBack(keys.getLong(drainedKeys++));
+        }
     }
 
     @Override

@@ -42,6 +42,9 @@ final class TimeFrameCache extends FrameCache {
     /** This many strips after a crowded one are taken row by row. */
     private static final int CROWDED_STRIPS = 32;
 
+    /** So many rows are left for a barrier. Of those that are drained, more reach the tables, since their keys' last rows are not known. */
+    private static final int FEW_ROWS = 1 << 17;
+
     private final long span;
     private final long mostEntries;
     private final EntryRing log;
@@ -69,6 +72,7 @@ final class TimeFrameCache extends FrameCache {
         log = new EntryRing(account, TERMS + sums * Long.BYTES);
         Stage stage = setup.context().stage();
         stage.onClose(log::close);
+        stage.spills().drain(setup.context().node(), FEW_ROWS, this::rowsInFrames, this::writeBackOldest);
         mostEntries = Long.highestOneBit(Math.min(MOST_HELD_ROWS, stage.cacheBytes() / log.reservedBytesPerEntry()));
     }
 
@@ -298,16 +302,33 @@ final class TimeFrameCache extends FrameCache {
             long time = Memory.getLong(entry + TIME);
             long slot = Memory.getLong(entry + SLOT);
             long lastTime = Memory.getLong(slot + NOTE);
-            if (time >= Memory.getLong(slot + COVERED)
-                    && time >= Nanos.minus(lastTime, span)
-                    && !hasExpired(lastTime)) {
-                for (int i = 0; i < sums; i++) {
-                    oneRow[1 + i] = termOf(entry, i);
-                }
-                store(slot, time);
+            if (time >= Nanos.minus(lastTime, span) && !hasExpired(lastTime)) {
+                write(entry);
             }
         }
         stored.advance(watermark);
+    }
+
+    /** The unwritten rows that later rows may have in their frames. The older ones before them are drained first. */
+    private long rowsInFrames() {
+        return next - Math.max(oldest, unwritten);
+    }
+
+    private void writeBackOldest(int count) {
+        for (long until = unwritten + count; unwritten < until; unwritten++) {
+            write(log.address(unwritten));
+        }
+    }
+
+    private void write(long entry) {
+        long time = Memory.getLong(entry + TIME);
+        long slot = Memory.getLong(entry + SLOT);
+        if (time >= Memory.getLong(slot + COVERED)) {
+            for (int i = 0; i < sums; i++) {
+                oneRow[1 + i] = termOf(entry, i);
+            }
+            store(slot, time);
+        }
     }
 
     private boolean hasExpired(long time) {

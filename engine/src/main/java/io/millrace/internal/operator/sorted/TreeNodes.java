@@ -54,6 +54,9 @@ final class TreeNodes {
         long key = owners.key(owner);
         long node = table.peek(key, extractor.hashOf(key), Memory.getLong(link));
         Memory.putInt(link + REFERENCE, table.reference(node));
+        // The link is in a node, or else in the owner.
+        table.referenceMended();
+        owners.referenceMended();
         return node;
     }
 

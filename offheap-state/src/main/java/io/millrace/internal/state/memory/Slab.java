@@ -13,17 +13,16 @@ import java.util.Arrays;
  *
  * <pre>
  * page:   | ... | chunk 1 | chunk 0 | slot 0 | slot 1 | ... |
- * chunk:  | free bits (8) | next in the queue (4) | unused (4) | marks, which belong to {@code ChangeTracker} (16) |
+ * chunk:  | free bits (8) | next in the queue (4) | marks, which belong to {@code ChangeTracker} (28) |
  * </pre>
  */
 public final class Slab {
     public static final int CHUNK_SLOTS = Long.SIZE;
-    public static final int MARK_BYTES = 16;
 
-    private static final int CHUNK_BYTES = 32;
+    private static final int CHUNK_BYTES = 40;
     private static final int FREE_BITS_OFFSET = 0;
     private static final int NEXT_OFFSET = 8;
-    private static final int MARKS_OFFSET = 16;
+    private static final int MARKS_OFFSET = 12;
     private static final int FIRST_PAGE_BYTES = 2048;
 
     /** With this many, what is left over is small enough to waste for the sake of a {@linkplain HugePages huge page}. */

@@ -15,7 +15,7 @@ package io.millrace.internal.state.memory;
 public final class SlotHeader {
     public static final int BYTES = 40;
 
-    /** The slot is new, or has changed since it was last saved or loaded. */
+    /** The slot is new, or has changed since it was last saved or loaded. See {@code ChangeTracker}. */
     public static final int CHANGED = 1;
 
     /** The timer was moved later, and still has its old place in the queue. */

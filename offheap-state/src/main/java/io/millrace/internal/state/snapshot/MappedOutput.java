@@ -3,7 +3,6 @@ package io.millrace.internal.state.snapshot;
 import static io.millrace.internal.state.snapshot.SnapshotFormat.BLOCK_BYTES;
 
 import io.millrace.internal.state.memory.DirectBuffers;
-import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.MemoryCheck;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,12 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A store to a mapped page that the disk has no room for is a signal, not an exception. So a block is first filled
  * with zeroes through the channel, which reports a full disk properly and allocates the pages in bulk.
  */
-final class MappedOutput implements AutoCloseable {
+final class MappedOutput extends WordOutput implements AutoCloseable {
     /** Regions double up to this size, so that a small snapshot asks for little space and a large one is mapped seldom. */
     private static final int MAX_REGION_BLOCKS = 64;
-
-    /** Past this length, a call into the JVM copies faster than a loop does. */
-    private static final int SHORT_COPY_BYTES = 256;
 
     private static final ByteBuffer ZEROES = ByteBuffer.allocateDirect(BLOCK_BYTES);
 
@@ -37,8 +33,6 @@ final class MappedOutput implements AutoCloseable {
     private @Nullable MappedByteBuffer region;
     private long regionOffset;
     private long regionAddress;
-    private long cursor;
-    private long blockEnd;
 
     MappedOutput(FileChannel channel, SnapshotWriter.Space space) {
         this.channel = channel;
@@ -47,32 +41,6 @@ final class MappedOutput implements AutoCloseable {
 
     long position() {
         return regionOffset + (cursor - regionAddress);
-    }
-
-    void putLong(long value) throws IOException {
-        if (cursor == blockEnd) {
-            nextBlock();
-        }
-        Memory.putLong(cursor, value);
-        cursor += Long.BYTES;
-    }
-
-    void putWords(long from, long bytes) throws IOException {
-        if (bytes <= SHORT_COPY_BYTES && bytes <= blockEnd - cursor) {
-            Memory.copyWords(from, cursor, (int) bytes);
-            cursor += bytes;
-        } else {
-            putAcrossBlocks(from, bytes);
-        }
-    }
-
-    /** Appends any length from a source that can be read to the end of its last word. */
-    void putPadded(long from, int bytes) throws IOException {
-        int oddBytes = bytes % Long.BYTES;
-        putWords(from, bytes - oddBytes);
-        if (oddBytes > 0) {
-            putLong(Memory.getLong(from + bytes - oddBytes) & ((1L << (oddBytes * Byte.SIZE)) - 1));
-        }
     }
 
     /** Ends the mapped part of the file, and returns the checksum of each of its blocks. */
@@ -96,19 +64,8 @@ final class MappedOutput implements AutoCloseable {
         channel.close();
     }
 
-    private void putAcrossBlocks(long from, long bytes) throws IOException {
-        for (long done = 0; done < bytes; ) {
-            if (cursor == blockEnd) {
-                nextBlock();
-            }
-            long step = Math.min(bytes - done, blockEnd - cursor);
-            Memory.copy(from + done, cursor, step);
-            cursor += step;
-            done += step;
-        }
-    }
-
-    private void nextBlock() throws IOException {
+    @Override
+    void nextBlock() throws IOException {
         checksumBlock();
         if (region == null || cursor == regionAddress + region.capacity()) {
             mapNextRegion();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** A full snapshot and its deltas, as their directories describe them: which sections are still needed, and when to compact them. */
 final class SnapshotChain {
-    /** The most files that may bear on one key group. */
+    /** The most files that may bear on one key group of a table. */
     static final int MAX_GENERATIONS = 16;
 
     /** Waste that is not worth a compaction, however little state there is. */
@@ -72,8 +72,12 @@ final class SnapshotChain {
     }
 
     private int generations() {
+        return tables().stream().mapToInt(SnapshotChain::generations).max().orElse(0);
+    }
+
+    private static int generations(LayeredTable table) {
         int[] filesByGroup = new int[KeyHash.GROUPS];
-        groupsByFile.forEach(groups -> groups.stream().forEach(group -> filesByGroup[group]++));
+        table.layers.forEach(layer -> layer.groups().stream().forEach(group -> filesByGroup[group]++));
         return Arrays.stream(filesByGroup).max().orElse(0);
     }
 

@@ -226,19 +226,20 @@ final class SnapshotFormat {
         return length == expected;
     }
 
-    void writeTombstone(MappedOutput out, long key, long namespace) throws IOException {
+    void writeTombstone(WordOutput out, long key, long namespace) throws IOException {
         out.putLong(originOffset | TOMBSTONE);
         out.putLong(namespace);
         out.putWords(key, keyBytes);
     }
 
-    void writeSlot(MappedOutput out, long header, Blobs blobs) throws IOException {
+    /** Returns the length of the record. */
+    long writeSlot(WordOutput out, long header, boolean hasTimer, Blobs blobs) throws IOException {
         long value = SlotHeader.key(header) + keyBytes;
         long length = blobsOffset;
         for (int offset : blobOffsets) {
             length += Blobs.padded(blobs.length(value + offset));
         }
-        out.putLong(SlotHeader.hasTimer(header) ? length | TIMER_SET : length);
+        out.putLong(hasTimer ? length | TIMER_SET : length);
         out.putLong(SlotHeader.namespace(header));
         out.putWords(SlotHeader.key(header), keyBytes);
         out.putLong(SlotHeader.origin(header));
@@ -253,6 +254,7 @@ final class SnapshotFormat {
         for (int offset : blobOffsets) {
             out.putPadded(blobs.address(value + offset), blobs.length(value + offset));
         }
+        return length;
     }
 
     /** Makes the slot of a well-formed record, in a table that lacks it. */

@@ -1,34 +1,19 @@
 package io.millrace.internal.state.snapshot;
 
-import io.millrace.internal.state.memory.Blobs;
-import io.millrace.internal.state.memory.SlotHeader;
-import io.millrace.internal.state.table.ChangeTracker;
-import io.millrace.internal.state.table.KeyHash;
-import io.millrace.internal.state.table.OffHeapTable;
-import io.millrace.internal.state.table.SlotTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
-/**
- * Writes one snapshot file, on the thread that owns the tables.
- *
- * <p>A table forgets its changes as it is written. If the file is then lost or left out of the chain, the table's next
- * snapshot must be asked for whole.
- */
+/** Writes one snapshot file, a section at a time, for a {@link SnapshotCopy} or a merge. One thread at a time uses it. */
 public final class SnapshotWriter implements AutoCloseable {
-    /** A table of up to this size is always written whole, which costs no more and keeps its chain short. */
-    private static final long SMALL_TABLE_BYTES = 4096;
 
     private final Path path;
     private final MappedOutput out;
     private final List<Section> sections = new ArrayList<>();
     private boolean ready = true;
-    private boolean allWhole = true;
 
     /** Is asked before the file grows. */
     @FunctionalInterface
@@ -48,43 +33,6 @@ public final class SnapshotWriter implements AutoCloseable {
                 throw e;
             }
         }
-    }
-
-    /**
-     * Adds one worker's part of a table: what changed since it was last saved or loaded, or else all of it.
-     *
-     * @param whole insists on all of it; the table also chooses that where a delta would save little
-     */
-    public void table(String name, SlotTable table, int worker, int workers, boolean whole) throws IOException {
-        BitSet groups = KeyHash.groupsOf(worker, workers);
-        OffHeapTable source = OffHeapTable.of(table);
-        SnapshotFormat format = new SnapshotFormat(source.shape());
-        ChangeTracker changes = source.changes();
-        long liveBytes = format.wholeBytes(source);
-        boolean all =
-                whole || !changes.areKnown() || 2 * changes.count() >= source.size() || liveBytes <= SMALL_TABLE_BYTES;
-        int keyBytes = source.shape().keyBytes();
-        Blobs blobs = source.blobs();
-
-        long offset = beginSection().position();
-        changes.save(
-                all,
-                header -> {
-                    if (workers > 1 && KeyHash.owner(KeyHash.of(SlotHeader.key(header), keyBytes), workers) != worker) {
-                        throw new IllegalStateException("Worker " + worker + " of " + workers + " holds a key of '"
-                                + name + "' that belongs to another, so its snapshot could not be restored");
-                    }
-                    format.writeSlot(out, header, blobs);
-                },
-                (key, namespace) -> format.writeTombstone(out, key, namespace));
-        changes.begin(source.size());
-        BitSet wholeGroups = all ? groups : new BitSet();
-        endSection(new Section(name, source.shape(), groups, wholeGroups, offset, out.position() - offset, liveBytes));
-    }
-
-    /** Whether every table so far was written whole, so that no earlier snapshot of them still counts. */
-    public boolean isWhole() {
-        return allWhole;
     }
 
     /** Completes and closes the file. It does not force it to disk. */
@@ -115,7 +63,7 @@ public final class SnapshotWriter implements AutoCloseable {
 
     void endSection(Section section) {
         sections.add(section);
-        allWhole &= section.wholeGroups().equals(section.groups());
+
         ready = true;
     }
 }

@@ -53,7 +53,7 @@ public final class OffHeapTable implements SlotTable {
 
             timers = new TimerQueue(arena, slab);
             blobs = new Blobs(arena);
-            changes = new ChangeTracker(arena, slab, keyBytes);
+            changes = new ChangeTracker(arena, slab, shape, blobs);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
@@ -115,6 +115,11 @@ public final class OffHeapTable implements SlotTable {
     }
 
     @Override
+    public void referenceMended() {
+        changes.referenceMended();
+    }
+
+    @Override
     public void list(long slot) {
         long header = header(slot);
         int tag = SlotIndex.tag(KeyHash.of(SlotHeader.key(header), keyBytes), SlotHeader.namespace(header));
@@ -125,7 +130,7 @@ public final class OffHeapTable implements SlotTable {
 
     @Override
     public long epoch() {
-        return changes.saves();
+        return changes.freezes();
     }
 
     @Override
@@ -149,7 +154,7 @@ public final class OffHeapTable implements SlotTable {
         size++;
         leastNamespace = Math.min(leastNamespace, namespace);
         greatestNamespace = Math.max(greatestNamespace, namespace);
-        changes.created(Slab.chunkOf(id), Slab.bit(id));
+        changes.created(id);
         long header = slab.address(id);
         long keyWidth = keyBytes;
         long valueWidth = valueBytes;
@@ -192,6 +197,7 @@ public final class OffHeapTable implements SlotTable {
         if (!SlotHeader.isLive(header)) {
             throw new IllegalStateException("A slot of '" + arena.tag() + "' was removed twice");
         }
+        changes.beforeRemoval(header);
         timers.cancel(header);
         for (int offset : blobOffsets) {
             blobs.free(header + valueOffset + offset);
@@ -228,14 +234,14 @@ public final class OffHeapTable implements SlotTable {
 
     @Override
     public void schedule(long slot, long time) {
-        timers.schedule(header(slot), time);
         markChanged(header(slot));
+        timers.schedule(header(slot), time);
     }
 
     @Override
     public void cancel(long slot) {
-        timers.cancel(header(slot));
         markChanged(header(slot));
+        timers.cancel(header(slot));
     }
 
     @Override
@@ -245,14 +251,15 @@ public final class OffHeapTable implements SlotTable {
 
     @Override
     public long pollDue(long now) {
-        return changedSlot(timers.pollDue(now));
+        long header = timers.pollDue(now);
+        return header == 0 ? NONE : firedSlot(header);
     }
 
     @Override
     public int pollDue(long now, long[] slots) {
         int count = timers.pollDue(now, slots);
         for (int i = 0; i < count; i++) {
-            slots[i] = changedSlot(slots[i]);
+            slots[i] = firedSlot(slots[i]);
         }
         return count;
     }
@@ -356,11 +363,17 @@ public final class OffHeapTable implements SlotTable {
         return header + valueOffset;
     }
 
-    /** Every change to a slot passes through here. Only the first since a snapshot finds the flag clear. */
+    private long firedSlot(long header) {
+        if (changes.mustHearOf(header)) {
+            changes.beforeChange(header, /* hadTimer= */ true);
+        }
+        return header + valueOffset;
+    }
+
+    /** Every change to a slot, other than the firing of its timer, passes through here first. */
     private void markChanged(long header) {
-        if (!SlotHeader.hasFlag(header, SlotHeader.CHANGED)) {
-            SlotHeader.setFlag(header, SlotHeader.CHANGED);
-            changes.changed(Slab.chunkOf(SlotHeader.id(header)), Slab.bit(SlotHeader.id(header)));
+        if (changes.mustHearOf(header)) {
+            changes.beforeChange(header, SlotHeader.hasTimer(header));
         }
     }
 }

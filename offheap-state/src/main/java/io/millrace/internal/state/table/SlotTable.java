@@ -66,13 +66,22 @@ public interface SlotTable extends AutoCloseable {
     /** As {@link #recall}, by a reference. Any number is harmless, such as one that an earlier run stored. */
     long follow(int reference, long origin, long namespace);
 
+    /**
+     * Says that a stale reference has been replaced in a slot that may not count as changed. That is the only such write allowed, since
+     * a snapshot may hold either number.
+     */
+    default void referenceMended() {}
+
     /** Lets lookups find a slot that was created unlisted. */
     void list(long slot);
 
     /** A number that changes whenever slots may have moved, or have ceased to count as changed. */
     long epoch();
 
-    /** Counts a slot as changed, and returns it. */
+    /**
+     * Counts a slot as changed, and returns it. That must come before any write to the slot or its blobs, also if the slot is then
+     * removed, since a checkpoint may still have to save it as it is.
+     */
     long change(long slot);
 
     /** Removes a slot with its timer and its blobs. */

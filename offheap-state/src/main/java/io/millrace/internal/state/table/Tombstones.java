@@ -4,7 +4,6 @@ import io.millrace.internal.state.memory.Arena;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.Page;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,10 +26,10 @@ final class Tombstones {
     private long pageEnd;
     private long size;
 
-    @FunctionalInterface
-    public interface Writer {
-        void write(long key, long namespace) throws IOException;
-    }
+    // How far writeSome has come.
+    private long written;
+    private int writtenPages;
+    private long writtenBytes;
 
     Tombstones(Arena arena, int keyBytes) {
         this.arena = arena;
@@ -54,16 +53,24 @@ final class Tombstones {
         return true;
     }
 
-    void writeTo(Writer writer) throws IOException {
-        long left = size;
-        for (Page page : pages) {
-            for (long at = 0; left > 0 && at + entryBytes <= page.bytes(); at += entryBytes, left--) {
-                writer.write(page.address() + at + KEY_OFFSET, Memory.getLong(page.address() + at));
+    /** Writes up to so many of those that it has not written yet, and returns whether any are left. */
+    boolean writeSome(ChangeTracker.Writer writer, int most) {
+        for (long until = Math.min(size, written + most); written < until; written++) {
+            if (writtenBytes + entryBytes > pages.get(writtenPages).bytes()) {
+                writtenPages++;
+                writtenBytes = 0;
             }
+            long entry = pages.get(writtenPages).address() + writtenBytes;
+            writer.tombstone(entry + KEY_OFFSET, Memory.getLong(entry));
+            writtenBytes += entryBytes;
         }
+        return written < size;
     }
 
     void clear() {
+        written = 0;
+        writtenPages = 0;
+        writtenBytes = 0;
         pages.forEach(page -> arena.free(page.address()));
         pages.clear();
         cursor = 0;

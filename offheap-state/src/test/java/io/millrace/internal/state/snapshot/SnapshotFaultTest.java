@@ -173,15 +173,15 @@ class SnapshotFaultTest {
             store.save(false);
             table.putAll(0, KEYS_OF_THREE_BLOCKS, random);
             AtomicLong freeBytes = new AtomicLong(SnapshotFormat.BLOCK_BYTES);
-            try (SnapshotWriter writer = store.newWriter(bytes -> {
+            SnapshotWriter.Space space = bytes -> {
                 if (freeBytes.addAndGet(-bytes) < 0) {
                     throw new IOException("full");
                 }
-            })) {
-                assertThatThrownBy(() -> writer.table("bars", table.parts().get(0), 0, 1, false))
-                        .hasMessage("full");
-                assertThatThrownBy(writer::finish).isInstanceOf(IllegalStateException.class);
-            }
+            };
+            List<SnapshotCopy> copies = store.freeze(false, space, 0);
+            assertThatThrownBy(() -> store.finish(copies))
+                    .isInstanceOf(IOException.class)
+                    .hasMessage("full");
             table.removeAll(0, 10);
             store.save(false);
             store.restore(2);
@@ -190,12 +190,15 @@ class SnapshotFaultTest {
 
     @Test
     void aKeyOnTheWrongWorkerIsRefusedWhenWrittenRatherThanLost() throws IOException {
-        try (SnapshotStore store = new SnapshotStore(dir, 1);
-                SnapshotWriter writer = store.newWriter(bytes -> {})) {
+        try (SnapshotStore store = new SnapshotStore(dir, 1)) {
             ShardedTable table = store.add("bars", SHAPE);
             table.putAll(0, 100, random);
-            assertThatThrownBy(() -> writer.table("bars", table.parts().get(0), 0, 2, true))
-                    .hasMessageContaining("belongs to another");
+            SnapshotCopy copy = new SnapshotCopy(
+                    number -> store.newWriter(bytes -> {}),
+                    MemoryBudget.unlimited().account("blocks"),
+                    () -> false);
+            copy.freeze("bars", table.parts().get(0), 0, 2, true);
+            assertThatThrownBy(() -> store.finish(List.of(copy))).hasMessageContaining("belongs to another");
         }
     }
 

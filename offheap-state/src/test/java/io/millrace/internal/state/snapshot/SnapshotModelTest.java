@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(LeakCheck.class)
 class SnapshotModelTest {
@@ -55,6 +57,53 @@ class SnapshotModelTest {
             store.dropUnneeded();
             store.restore(1 + random.nextInt(5));
             List.of(blobs, plain, keyless).forEach(table -> table.fire(Long.MAX_VALUE));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5})
+    void aSnapshotHoldsTheStateAtItsFreezeWhateverChangesWhileItIsCopied(int seed, @TempDir Path dir)
+            throws IOException {
+        Random random = new Random(seed);
+        try (SnapshotStore store = new SnapshotStore(dir, 1 + seed % 2)) {
+            // Each fills several blocks, so that their records come mixed.
+            ShardedTable blobs = store.add("blobs", new SlotShape(8, 32, List.of(24, 8)));
+            ShardedTable wide = store.add("wide", new SlotShape(400, 8));
+            ShardedTable small = store.add("small", new SlotShape(8, 8));
+            List<ShardedTable> tables = List.of(blobs, wide, small);
+            int[] keys = {500, 900, 20};
+            for (int round = 0; round < 8; round++) {
+                for (int i = 0; i < tables.size(); i++) {
+                    change(tables.get(i), keys[i], 2, round == 0, random);
+                }
+                List<ShardedTable> expected =
+                        tables.stream().map(ShardedTable::expected).toList();
+                List<SnapshotCopy> copies = store.freeze(random.nextInt(6) == 0, bytes -> {}, random.nextInt(3) << 20);
+                for (int turns = random.nextInt(8); turns > 0; turns--) {
+                    int i = random.nextInt(tables.size());
+                    change(tables.get(i), keys[i] + 10 * round, 2, false, random);
+                    SnapshotCopy copy = copies.get(random.nextInt(copies.size()));
+                    for (int steps = random.nextInt(12); steps > 0; steps--) {
+                        copy.copySome();
+                    }
+                    if (random.nextBoolean()) {
+                        copy.writeSome();
+                    }
+                }
+                store.finish(copies);
+                store.tidy();
+                assertRestores(store.chain, expected);
+                tables.forEach(ShardedTable::check);
+            }
+        }
+    }
+
+    private static void assertRestores(List<SnapshotFile> chain, List<ShardedTable> expected) {
+        Snapshots.load(chain, expected.stream().collect(Collectors.toMap(table -> table.name, ShardedTable::parts)));
+        for (ShardedTable table : expected) {
+            table.check();
+            table.fire(Long.MAX_VALUE);
+            table.close();
         }
     }
 

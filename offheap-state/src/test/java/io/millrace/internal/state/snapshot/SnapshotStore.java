@@ -37,20 +37,39 @@ final class SnapshotStore implements AutoCloseable {
         return table;
     }
 
-    SnapshotWriter newWriter(SnapshotWriter.Space space) throws IOException {
+    synchronized SnapshotWriter newWriter(SnapshotWriter.Space space) throws IOException {
         Path path = dir.resolve(files++ + ".snapshot");
         return new SnapshotWriter(path, FileChannel.open(path, CREATE_NEW, READ, WRITE), space);
     }
 
-    /** Adds a file for each worker, and returns their size. */
+    /** Adds the files of each worker, and returns their size. */
     long save(boolean whole) throws IOException {
-        long bytes = 0;
+        return finish(freeze(whole, bytes -> {}, 0));
+    }
+
+    /** Begins a copy on each worker, with so many bytes of spare blocks. */
+    List<SnapshotCopy> freeze(boolean whole, SnapshotWriter.Space space, long spareBytes) {
+        List<SnapshotCopy> copies = new ArrayList<>();
         for (int worker = 0; worker < workers; worker++) {
-            try (SnapshotWriter writer = newWriter(wanted -> {})) {
-                for (ShardedTable table : tables) {
-                    writer.table(table.name, table.parts().get(worker), worker, workers, whole);
+            SnapshotCopy copy = new SnapshotCopy(
+                    number -> newWriter(space), new MemoryBudget(spareBytes).account("blocks"), () -> true);
+            for (ShardedTable table : tables) {
+                copy.freeze(table.name, table.parts().get(worker), worker, workers, whole);
+            }
+            copies.add(copy);
+        }
+        return copies;
+    }
+
+    long finish(List<SnapshotCopy> copies) throws IOException {
+        long bytes = 0;
+        for (SnapshotCopy copy : copies) {
+            while (!copy.isCopied()) {
+                if (!copy.copySome()) {
+                    copy.writeSome();
                 }
-                SnapshotFile file = writer.finish();
+            }
+            for (SnapshotFile file : copy.finish()) {
                 chain.add(file);
                 bytes += file.bytes();
             }

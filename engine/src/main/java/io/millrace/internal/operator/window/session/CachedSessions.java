@@ -54,6 +54,9 @@ final class CachedSessions implements KeyIds.Notes {
     /** Sweeping so few costs less than one timer. */
     private static final int FEW_CELLS = 32;
 
+    /** A barrier takes a few milliseconds to store this many. */
+    private static final int FEW_SESSIONS = 1 << 13;
+
     final ClosingSessions closing;
 
     private final Stage stage;
@@ -88,6 +91,7 @@ final class CachedSessions implements KeyIds.Notes {
 
     private long sweptUpTo = Nanos.BEGINNING;
     private long rowsSinceSweep;
+    private int lastDrainedId;
 
     CachedSessions(OperatorContext context, KeyExtractor extractor, StoredSessions stored, long gapNanos) {
         this.extractor = extractor;
@@ -102,6 +106,7 @@ final class CachedSessions implements KeyIds.Notes {
         stage.onClose(() -> cells.close());
         stage.whenShortOfMemory(context.node(), this::giveBackMemory);
         stage.holdOutsideTables(context.node(), () -> 0, this::clear);
+        stage.spills().drain(context.node(), FEW_SESSIONS, () -> size, this::storeSome);
         context.keyIds().add(this);
     }
 
@@ -318,15 +323,27 @@ final class CachedSessions implements KeyIds.Notes {
 
     /** Stores the sessions of the key extractor's key, the earliest first. */
     void storeKey() {
+        storeKey(extractor.id());
+    }
+
+    /** Stores the sessions of one key after another, until that has been so many. */
+    private void storeSome(int count) {
+        for (int left = size - count, ids = lastCells.length; size > left && ids > 0; ids--) {
+            lastDrainedId = (lastDrainedId + 1) % lastCells.length;
+            storeKey(lastDrainedId);
+        }
+    }
+
+    private void storeKey(int id) {
         int count = 0;
-        for (int next = lastCells[extractor.id()]; next != NO_CELL; ) {
+        for (int next = lastCells[id]; next != NO_CELL; ) {
             long cell = cells.address() + next;
             int before = Memory.getInt(cell + BEFORE);
             long floor = Memory.getLong(cell + FLOOR);
             swept[count++] = next;
             // The cell before may have been freed, and taken by a later session or by another key.
             long earlier = cells.address() + before;
-            boolean same = Memory.getLong(earlier + END) == floor && Memory.getInt(earlier + KEY_ID) == extractor.id();
+            boolean same = Memory.getLong(earlier + END) == floor && Memory.getInt(earlier + KEY_ID) == id;
             next = same ? before : NO_CELL;
         }
         while (count > 0) {

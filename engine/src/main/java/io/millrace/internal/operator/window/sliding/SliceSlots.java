@@ -56,6 +56,7 @@ final class SliceSlots implements Slices {
         long key = table.key(head);
         long slice = table.peek(key, extractor.hashOf(key), index.time(place));
         index.set(place, index.time(place), table.reference(slice));
+        table.referenceMended();
         return slice;
     }
 

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is bounded and is not stored. Before a query, and when rows come too far out of order or without ids, it <em>spills</em>
  * everything into the table, which keeps those windows until they close. So does a checkpoint, so that the next need save only what
- * has changed. But where windows do not last from one checkpoint to the next, each gets copies, which are then removed.
+ * has changed. But where windows do not last from one checkpoint to the next, each gets copies, which are then removed. A large log
+ * is {@linkplain LogDrain drained} before the barrier instead.
  */
 final class CachedWindows implements KeyIds.Notes {
     /** It gives up at a row whose window has more than this many open windows after it. */
@@ -25,6 +26,12 @@ final class CachedWindows implements KeyIds.Notes {
 
     /** After giving up, it rests for this many rows for each entry that it held. */
     private static final int REST_FACTOR = 8;
+
+    /** A barrier takes a few milliseconds for this many entries. */
+    private static final int FEW_ENTRIES = 1 << 14;
+
+    /** Windows that close so often between checkpoints are not drained: the table would slow them more than a copy delays them. */
+    private static final int MANY_CLOSINGS = 16;
 
     /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
@@ -36,6 +43,7 @@ final class CachedWindows implements KeyIds.Notes {
     private final WindowLog log;
     private final OpenWindows windows = new OpenWindows();
     private final ClosedWindows closed;
+    private final LogDrain drain;
 
     /** For a strip of rows: each one's key id, and then its entry's number. */
     private final int[] numbers;
@@ -87,6 +95,8 @@ final class CachedWindows implements KeyIds.Notes {
         keys = new long[makers.length];
         storage = new WindowStorage(context, extractor, table, log, stateBytes);
         context.stage().holdOutsideTables(context.node(), () -> size, this::prepareToSave);
+        drain = new LogDrain(log, windows, storage);
+        context.stage().spills().drain(context.node(), FEW_ENTRIES, this::entriesToDrain, this::drain);
         context.stage().whenShortOfMemory(context.node(), this::giveBackMemory);
         context.stage().whenSaved(this::removeCopies);
         context.keyIds().add(this);
@@ -112,7 +122,7 @@ final class CachedWindows implements KeyIds.Notes {
 
     /** Called before this many rows, no more than a strip, and may move entries or spill. */
     void makeRoom(int rows) {
-        if (restRows > 0 && (restRows -= rows) > 0) {
+        if (drain.hasBegun() || (restRows > 0 && (restRows -= rows) > 0)) {
             return;
         }
         // Numbers begin again when that is cheap, or else when they must.
@@ -144,9 +154,11 @@ final class CachedWindows implements KeyIds.Notes {
         return true;
     }
 
-    /** Prefetches the entry numbers of a range of the key extractor's rows, unless all are likely to be in the processor's cache. */
-    void prefetch(int from, int to) {
-        if (!log.staysInCache()) {
+    /** Called before a range of the key extractor's rows is looked up. It prefetches their entry numbers, unless all are likely to be cached. */
+    void expect(int from, int to) {
+        if (drain.hasBegun()) {
+            moveKeys(from, to);
+        } else if (!log.staysInCache()) {
             int[] rows = extractor.rows();
             int[] ids = extractor.ids();
             int sum = 0;
@@ -157,9 +169,21 @@ final class CachedWindows implements KeyIds.Notes {
         }
     }
 
+    private void moveKeys(int from, int to) {
+        for (int i = from; i < to; i++) {
+            int id = extractor.ids()[extractor.rows()[i]];
+            if (id == KeyIds.NONE) {
+                spill();
+                return;
+            }
+            size -= drain.moveKey(latest[id], dictionary);
+            latest[id] = 0;
+        }
+    }
+
     /** Whether the cache is to hold a window. If not, the table has that window from now on. */
     boolean takes(long end) {
-        if (end > storedUpTo && restRows <= 0) {
+        if (end > storedUpTo && restRows <= 0 && !drain.hasBegun()) {
             return true;
         }
         storedUpTo = Math.max(storedUpTo, end);
@@ -328,7 +352,7 @@ final class CachedWindows implements KeyIds.Notes {
 
     /** Called before the table's timers fire. Results go by origin, and if its entries do not, those timers must sort them. */
     void prepareToClose(long watermark) {
-        if (!isInOrder && firstEnd() <= watermark) {
+        if ((!isInOrder || drain.hasBegun()) && firstEnd() <= watermark) {
             giveUp();
         }
     }
@@ -351,10 +375,20 @@ final class CachedWindows implements KeyIds.Notes {
         spill();
     }
 
+    private long entriesToDrain() {
+        return closedSinceCheckpoint >= MANY_CLOSINGS && table.size() == 0 ? 0 : log.next - drain.first();
+    }
+
+    private void drain(int entries) {
+        closed.complete();
+        storedUpTo = Math.max(storedUpTo, windows.end(windows.size() - 1));
+        size -= drain.scan(entries, dictionary);
+    }
+
     private void prepareToSave() {
         boolean windowsAreShort = closedSinceCheckpoint >= 2;
         closedSinceCheckpoint = 0;
-        if (size == 0 || table.size() > 0 || !windowsAreShort) {
+        if (size == 0 || table.size() > 0 || !windowsAreShort || drain.hasBegun()) {
             spill();
             return;
         }
@@ -374,9 +408,9 @@ final class CachedWindows implements KeyIds.Notes {
     /** Moves all entries into the table. */
     void spill() {
         closed.complete();
-        for (; windows.size() > 0; windows.removeFirst()) {
-            storedUpTo = windows.end(0);
-            size -= storage.move(windows.first(0), windows.until(0), storedUpTo, dictionary);
+        for (int scanned = drain.end(); windows.size() > 0; windows.removeFirst()) {
+            storedUpTo = Math.max(storedUpTo, windows.end(0));
+            size -= storage.move(Math.max(scanned, windows.first(0)), windows.until(0), windows.end(0), dictionary);
         }
         log.oldest = log.next;
         isInOrder = true;

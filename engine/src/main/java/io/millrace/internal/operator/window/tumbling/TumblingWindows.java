@@ -240,7 +240,7 @@ public class TumblingWindows extends WindowOperator {
     private void makeRoom(int from, int to) {
         if (cached != null) {
             cached.makeRoom(to - from);
-            cached.prefetch(from, to);
+            cached.expect(from, to);
         }
     }
 

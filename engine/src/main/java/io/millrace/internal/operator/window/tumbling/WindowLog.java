@@ -5,6 +5,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.time.Nanos;
 
 /**
  * The ring buffer behind {@link CachedWindows}, with an entry for each key and window, in the order of creation. They are numbered
@@ -34,7 +35,7 @@ final class WindowLog implements AutoCloseable {
     /** The ring, and the slots that a spill would make of it, may take one part of the budget in this many. */
     private static final int BUDGET_PARTS = 8;
 
-    /** Spilling so much lengthens a checkpoint's pause by about a tenth of a second. */
+    /** Spilling so much at once, as a query does, takes about a tenth of a second. */
     private static final long MOST_BYTES = 128 << 20;
 
     /** A ring of over this many bytes does not stay in a core's own caches. */
@@ -160,6 +161,11 @@ final class WindowLog implements AutoCloseable {
 
     long origin(long entry) {
         return Memory.getLong(entry + stateBytes + ORIGIN);
+    }
+
+    /** Makes an entry one of no window. It stays in its key's chain. */
+    void detach(long entry) {
+        Memory.putLong(entry + stateBytes + END, Nanos.BEGINNING);
     }
 
     int earlier(long entry) {
