@@ -11,10 +11,13 @@ import io.millrace.internal.checkpoint.SnapshotDisk;
 import io.millrace.internal.runtime.WatchedDisk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A savepoint that is taken from outside, while the engine goes on and removes the checkpoint that is being copied. */
 @ExtendWith(NoLeaks.class)

@@ -1,5 +1,19 @@
 package io.millrace.benchmarks.checkpoints;
 
+import io.millrace.Checkpoint;
+import io.millrace.benchmarks.millrace.TradeWriter;
+import io.millrace.benchmarks.rig.Scratch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
 /**
  * Measures from outside how long a checkpoint holds results up. All of a large state has changed, and rows go on changing it. Each row
  * also goes straight to a sink, on the thread that keeps the state, which notes the gaps between them. The same feed without a

@@ -12,6 +12,7 @@ import io.millrace.benchmarks.rig.Trades;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 
 /** An engine with a bar for each key in a window that stays open. It checkpoints only when told to. */
 public final class OpenBars implements AutoCloseable {

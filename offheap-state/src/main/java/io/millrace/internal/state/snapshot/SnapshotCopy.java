@@ -37,7 +37,6 @@ public final class SnapshotCopy implements AutoCloseable {
     /** With this many blocks waiting, {@link #copySome} rests. Any others are for the slots that must be copied at once. */
     private static final int BLOCKS_AHEAD = 4;
 
-    private static final int FIRST_BYTES = 4096;
     private static final long WAIT_NANOS = 20_000;
 
     private final List<TableCopy> tables = new ArrayList<>();
@@ -79,9 +78,8 @@ public final class SnapshotCopy implements AutoCloseable {
      * @param whole insists on all of it; the table also chooses that where a delta would save little
      */
     public void freeze(String name, SlotTable table, int worker, int workers, boolean whole) {
-        NativeBuffer first = new NativeBuffer(firstBlocks, FIRST_BYTES);
-        buffers.add(first);
-        TableCopy copy = new TableCopy(this, first, name, OffHeapTable.of(table), worker, workers, whole);
+
+        TableCopy copy = new TableCopy(this, name, OffHeapTable.of(table), worker, workers, whole);
         copy.changes.freeze(copy.isWhole, table.size(), copy);
         tables.add(copy);
     }
@@ -110,6 +108,14 @@ public final class SnapshotCopy implements AutoCloseable {
     /** The longest that the owner has waited for a free block. */
     public long longestWaitNanos() {
         return longestWaitNanos;
+    }
+
+    /** A table's first block, for about so many bytes of records. Its length is a power of two. */
+    NativeBuffer firstBlock(long bytes) {
+        NativeBuffer first =
+                new NativeBuffer(firstBlocks, Math.min(SnapshotFormat.BLOCK_BYTES, 2 * Long.highestOneBit(bytes)));
+        buffers.add(first);
+        return first;
     }
 
     /** Takes a table's full block, and returns a free one. */

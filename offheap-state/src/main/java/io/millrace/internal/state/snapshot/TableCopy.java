@@ -27,17 +27,11 @@ final class TableCopy extends WordOutput implements ChangeTracker.Writer {
     private final int workers;
     private final long liveBytes;
 
-    /** It begins small, and grows to a whole block before it is handed on. */
+    /** It may begin small, and grows to a whole block before it is handed on. */
     private NativeBuffer block;
 
-    TableCopy(
-            SnapshotCopy copy,
-            NativeBuffer first,
-            String name,
-            OffHeapTable table,
-            int worker,
-            int workers,
-            boolean whole) {
+    TableCopy(SnapshotCopy copy, String name, OffHeapTable table, int worker, int workers, boolean whole) {
+
         this.copy = copy;
         this.name = name;
         this.worker = worker;
@@ -48,7 +42,7 @@ final class TableCopy extends WordOutput implements ChangeTracker.Writer {
         changes = table.changes();
         liveBytes = format.wholeBytes(table);
         isWhole = whole || !changes.areKnown() || 2 * changes.count() >= table.size() || liveBytes <= SMALL_TABLE_BYTES;
-        block = first;
+        block = copy.firstBlock(isWhole ? liveBytes : liveBytes / table.size() * changes.count());
         cursor = block.address();
         blockEnd = cursor + block.capacity();
     }
