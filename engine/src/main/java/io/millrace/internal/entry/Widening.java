@@ -81,9 +81,11 @@ public final class Widening implements PayloadRewriter {
     public static JournalCatalog adapt(JournalCatalog catalog, Map<String, Schema> schemas) {
         catalog.retype(schemas);
         Set<String> known = catalog.schemas().keySet();
-        schemas.keySet().stream()
-                .filter(name -> !known.contains(name))
-                .forEach(name -> catalog.addSource(name, schemas.get(name)));
+        schemas.forEach((name, schema) -> {
+            if (!known.contains(name)) {
+                catalog.addSource(name, schema);
+            }
+        });
         return catalog;
     }
 

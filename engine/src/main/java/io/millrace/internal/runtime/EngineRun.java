@@ -183,7 +183,7 @@ public final class EngineRun implements Launcher {
 
     /** Stored state is restored where it was kept. Only a replay may have asked for the other place. */
     private StateSpace spaceFor(@Nullable Manifest state) {
-        if (!(state == null || state.isBlank() ? settings.state().onRocksDb() : state.isOnRocksDb())) {
+        if (!((state == null || state.isBlank()) ? settings.state().onRocksDb() : state.isOnRocksDb())) {
             return StateSpace.inMemory(settings.memoryBytes());
         }
         Path working = directory == null ? null : directory.working();

@@ -87,7 +87,7 @@ final class PartMatcher {
         return node.toString().equals(name) || plan.hasGeneratedName(node) || isRenamed;
     }
 
-    /** The part that one of a part's {@code inputs} comes from. */
+    /** The name of the part that a stored input comes from. */
     private static String partOf(Identity input) {
         Map<String, Object> values = input.properties();
         return values.containsKey("of")
