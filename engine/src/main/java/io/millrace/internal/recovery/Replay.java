@@ -106,6 +106,9 @@ public final class Replay {
                     new ReplayFeed(run, directory, cursor, run.sequencer().catalog(), range, idleMode);
             try {
                 while (feed.next() && cursor.sequence() < endSequence && pace.awaitTurn(cursor.clockNanos())) {
+                    if (feed.beginsProvisionalEnd()) {
+                        run.signals().replayProvisionalEnd();
+                    }
                     run.sequencer().replay(cursor);
                 }
             } catch (JournalException e) {

@@ -2,6 +2,7 @@ package io.millrace.internal.recovery;
 
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.checkpoint.LiveJournal;
+import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.entry.JournalCatalog;
@@ -21,6 +22,9 @@ final class ReplayFeed {
     private final @Nullable LiveJournal live;
     private boolean isAtTornTail;
 
+    /** The first entry of a provisional end, once that is known. */
+    private long provisionalSequence = Long.MAX_VALUE;
+
     /** @param catalog the journal's own, which the caller keeps up to date with the entries */
     ReplayFeed(
             Launcher run,
@@ -35,11 +39,22 @@ final class ReplayFeed {
         this.range = range;
         this.idleMode = idleMode;
         live = range.follows() ? new LiveJournal(directory, cursor, range.end() != Replay.End.LEFT_OUT) : null;
+        if (live == null) {
+            ProvisionalEnd.in(directory).ifPresent(end -> provisionalSequence = end.firstSequence());
+        }
     }
 
     /** Returns false if no entry is to come. */
     boolean next() {
         return live == null ? cursor.next() : !catalog.isFinished() && (live.next() || await(live));
+    }
+
+    /** Whether the current entry is the first of a provisional end. */
+    boolean beginsProvisionalEnd() {
+        if (live != null && live.isInProvisionalEnd()) {
+            provisionalSequence = Math.min(provisionalSequence, cursor.sequence());
+        }
+        return cursor.sequence() == provisionalSequence;
     }
 
     private boolean await(LiveJournal journal) {
