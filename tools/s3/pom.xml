@@ -103,6 +103,13 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- Of all the stores that it can stand before, the server itself needs this one. -->
+        <dependency>
+          <groupId>org.apache.jclouds.api</groupId>
+          <artifactId>s3</artifactId>
+          <version>2.7.0</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

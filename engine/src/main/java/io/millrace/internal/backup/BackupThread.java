@@ -11,9 +11,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -43,6 +45,9 @@ public final class BackupThread implements BackupGauge, AutoCloseable {
 
     private static final long POLL_MILLIS = 50;
 
+    /** How many different causes of one outage are told. */
+    private static final int MOST_REPORTED = 5;
+
     private final BackupAddress address;
     private final RunDirectory directory;
     private final Consumer<Diagnostic> warnings;
@@ -59,6 +64,7 @@ public final class BackupThread implements BackupGauge, AutoCloseable {
     private @Nullable BooleanSupplier isFinished;
 
     // Only its own thread uses these.
+    private final Set<Message> reported = new HashSet<>();
     private @Nullable Repository repository;
     private int sealedBefore;
 
@@ -163,12 +169,14 @@ public final class BackupThread implements BackupGauge, AutoCloseable {
     }
 
     private void fail(Throwable cause) {
-        boolean isNews = fault == null;
+        if (fault == null) {
+            reported.clear();
+            noteBehind();
+        }
         Message why = cannot(cause);
         fault = why;
         failures.incrementAndGet();
-        if (isNews) {
-            noteBehind();
+        if (reported.size() < MOST_REPORTED && reported.add(why)) {
             warnings.accept(behind(why.then(" The job goes on, and the backup is tried again.")));
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.Backup;
 import io.millrace.Checkpoint;
+import io.millrace.Checkpoints;
 import io.millrace.EngineBuilder;
 import io.millrace.InputEnd;
 import io.millrace.Pipeline;
@@ -67,7 +68,11 @@ record LostOutputs(JobDirectory directory, StoredJob stored, Outputs outputs, Ex
         if (!Backup.isNewlyRestored(directory.path())) {
             return false;
         }
-        Map<String, Long> results = directory.newest().map(Checkpoint::results).orElse(Map.of());
+        Map<String, Long> results = Checkpoints.list(directory.path()).stream()
+                .filter(checkpoint -> isFinished || !checkpoint.provisional())
+                .reduce((older, newer) -> newer)
+                .map(Checkpoint::results)
+                .orElse(Map.of());
         List<String> begun = Files.exists(underWay()) ? Files.readAllLines(underWay()) : List.of();
         Map<String, Path> lost = new LinkedHashMap<>();
         for (Map.Entry<String, Path> output : outputs.files().entrySet()) {
