@@ -102,6 +102,16 @@ public final class JournalGaps {
                         .orElse(Nanos.BEGINNING);
     }
 
+    /** No row that has counted by the checkpoint has a later time. Unlike {@link #greatestTime}, it covers a leap that is still doubted. */
+    long latestRow(Node source) {
+        TimeRules rules = rulesOf(source);
+        return checkpoint.decodeCatalog().source(source.name()).lanes().stream()
+                .filter(lane -> !rules.isIngest() && lane.greatestTime() != Nanos.END)
+                .mapToLong(lane ->
+                        Math.min(lane.greatestTime(), rules.latestTime(lane.isBounded(), checkpoint.clockNanos())))
+                .reduce(greatestTime(source), Math::max);
+    }
+
     /** A stored source's watermark at the checkpoint. */
     long watermark(Node source) {
         return saved(source).get(0);

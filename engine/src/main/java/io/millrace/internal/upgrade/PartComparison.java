@@ -52,7 +52,7 @@ final class PartComparison {
                 .filter(part -> part.role() == Node.Role.SOURCE)
                 .toList();
         futureDates = new FutureDates(
-                sources.stream().mapToLong(gaps::greatestTime).reduce(Nanos.BEGINNING, Math::max),
+                sources.stream().mapToLong(gaps::latestRow).reduce(Nanos.BEGINNING, Math::max),
                 sources.stream()
                         .mapToLong(gaps::watermark)
                         .filter(time -> time != Nanos.END)

@@ -17,6 +17,7 @@ import io.millrace.jobs.internal.store.SourceChanges;
 import io.millrace.jobs.internal.store.StoredJob;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,7 @@ final class JobUpgrade {
     /** The steps that have changed in ways that the pipelines do not show. */
     private final Set<String> changed = new LinkedHashSet<>();
 
+    private final Set<String> sentElsewhere = new HashSet<>();
     private final List<String> newOutputs = new ArrayList<>();
 
     JobUpgrade(
@@ -59,7 +61,10 @@ final class JobUpgrade {
         readOtherwise.keySet().forEach(source -> changed.add("source '" + source + "'"));
         Map<String, Long> written = directory.newest().map(Checkpoint::results).orElse(Map.of());
         for (String sink : wiring.outputs().sinks()) {
-            if (isSpelledOtherwise(sink) || (written.getOrDefault(sink, 0L) > 0 && isSentElsewhere(sink))) {
+            if (written.getOrDefault(sink, 0L) > 0 && isSentElsewhere(sink)) {
+                sentElsewhere.add(sink);
+            }
+            if (isSpelledOtherwise(sink) || sentElsewhere.contains(sink)) {
                 changed.add(step(sink));
             }
         }
@@ -140,8 +145,8 @@ final class JobUpgrade {
                 && part.action() == UpgradePlan.Action.REBUILT
                 && isSpelledOtherwise(part.name())) {
             reason = "it has another format or zone";
-        } else if (part.role().equals("sink") && part.action() == UpgradePlan.Action.REBUILT) {
-            reason = "its new output gets all results from the journal";
+        } else if (part.role().equals("sink") && sentElsewhere.contains(part.name())) {
+            reason = "its new file gets all results from the journal";
         }
         return new UpgradePlan.Part(part.role(), part.name(), part.action(), reason, part.withheldUntil());
     }
