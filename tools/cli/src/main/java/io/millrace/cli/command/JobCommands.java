@@ -200,7 +200,7 @@ record JobCommands(Shell shell) {
                 --follow        Go on as the journal grows, until its job finishes or you stop this.
                 --query NAME    Whose results to write, if a job file has several outputs.
                 --source NAME   Whose rows go to --late and --rejects, if a job file has several sources.
-                        --param NAME=VALUE  Hold a parameter at this value throughout, in place of those that were journaled.
+                --param NAME=VALUE  Hold a parameter at this value throughout, in place of those that were journaled.
                 """))
                 .options(JobOptions.RANGE)
                 .options(JobOptions.OUTPUT)
