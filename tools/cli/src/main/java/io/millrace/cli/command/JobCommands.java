@@ -23,7 +23,7 @@ import java.util.Map;
 /** The commands that run a job. Each turns its arguments into the job's specification, and leaves the rest to {@link JobConsole}. */
 record JobCommands(Shell shell) {
     static final String INPUT =
-            "A Parquet, CSV or JSON file (plain, .gz, .zst or .zip), a folder or a quoted pattern, - for stdin, tcp://PORT to listen on, kafka://HOST:PORT/TOPIC, or the --dir of an earlier run.";
+            "A Parquet, CSV or JSON file (plain, .gz, .zst or .zip), a folder or a quoted pattern, - for stdin, tcp://PORT to listen on, kafka://HOST:PORT/TOPIC, chronicle://PATH, or the --dir of an earlier run.";
 
     Command bars() {
         return windowed(new Command("bars", """

@@ -91,7 +91,7 @@ public final class JobOptions {
 
     /** Where results go, and the rows that count in none. */
     public static final List<Option> OUTPUT = Option.table("""
-            --out FILE                Write to x.csv, x.csv.gz, x.parquet, 'x/{date}.csv' or kafka://HOST:PORT/TOPIC.
+            --out FILE                Write to x.csv, x.csv.gz, x.parquet, 'x/{date}.csv', kafka://HOST:PORT/TOPIC or chronicle://PATH.
             --format FORMAT           csv, jsonl, parquet or table. Default: by --out, a table on a terminal, else CSV.
             --late FILE               Write rows that were too late, too far ahead or cancels of unknown ids here, as CSV with the reason.
             --rejects FILE            Write unreadable rows here, as CSV.
