@@ -39,7 +39,8 @@ enum Growth {
                             .allMatch(name ->
                                     explains(values.get(name), then.properties().get(name)));
         } else if (is instanceof List<?> now && was instanceof List<?> then) {
-            return then.stream().allMatch(Growth::isColumn) && !then.isEmpty()
+            boolean areColumns = !then.isEmpty() && then.stream().allMatch(Growth::isColumn);
+ return areColumns
                     ? then.stream().allMatch(column -> now.stream().anyMatch(other -> explains(other, column)))
                     : explainsEach(now, then);
         }
