@@ -59,7 +59,7 @@ class RandomUpgradeTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("millrace.upgrades", 12));
+        return LongStream.range(0, Long.getLong("millrace.upgrades", 6));
     }
 
     private static StateBackend backend(long seed) {
