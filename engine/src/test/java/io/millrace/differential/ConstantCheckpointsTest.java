@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,7 +67,7 @@ class ConstantCheckpointsTest {
                     copies.add(run.resolveSibling("after-" + taken));
                     copy(run.resolve("checkpoints"), copies.get(copies.size() - 1));
                 }
-                for (long before = last; last == before; Thread.yield()) {
+                for (long before = last; last == before; LockSupport.parkNanos(1)) {
                     last = engine.checkpoint().sequence();
                 }
             }

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.agrona.concurrent.YieldingIdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,7 +127,11 @@ public final class Barrier {
                 for (SnapshotCopy copy : copies) {
                     wrote |= copy.writeSome();
                 }
-                if (!wrote && busyStages.get() > 0) {
+                if (wrote) {
+                    // A pinned worker cannot leave a core that this thread has taken, and would wait out its time
+                    // slice.
+                    YieldingIdleStrategy.INSTANCE.idle();
+                } else if (busyStages.get() > 0) {
                     LockSupport.parkNanos(NAP_NANOS);
                 }
             }
