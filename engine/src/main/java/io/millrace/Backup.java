@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.error.MillraceException;
 import io.millrace.internal.backup.BackupAddress;
 import io.millrace.internal.backup.BackupThread;
 import io.millrace.internal.backup.Restore;

@@ -10,7 +10,7 @@ import java.util.Map;
 public final class SinkRestart {
     private SinkRestart() {}
 
-    /** @param counters by the name of each sink, the key of its count of results */
+    /** Takes the key of each sink's count of results, by the sink's name. */
     public static void run(RunDirectory directory, Map<String, String> counters) {
         SnapshotDisk disk = new SnapshotDisk(Disk.REAL, 0);
         try (DirectoryLock lock = DirectoryLock.acquire(directory.path())) {

@@ -38,7 +38,7 @@ final class Server implements Closeable {
     private final BlobStoreContext context = ContextBuilder.newBuilder(new TransientApiMetadata())
             .credentials("none", "none")
             .build(BlobStoreContext.class);
-    private final ServerSocket relay = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+    private final ServerSocket relay = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     private final S3Proxy proxy;
 
     private interface Work {
