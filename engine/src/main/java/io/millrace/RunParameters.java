@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;

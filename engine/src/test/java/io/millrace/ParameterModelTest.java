@@ -79,7 +79,7 @@ class ParameterModelTest {
         for (int i = 0; i < ROWS; i++) {
             if (i > 0 && random.nextInt(40) == 0) {
                 least = random.nextInt(8);
-                factor = 1 + random.nextInt(99);
+                factor = 1L + random.nextInt(99);
             }
             // Each four rows come backwards, which is within the bound.
             steps.add(new Step(100 + (i ^ 3), "k" + random.nextInt(6), random.nextInt(10), least, factor));

@@ -142,7 +142,7 @@ final class PrometheusText {
     private static Optional<Double> numberOf(ParameterValue parameter) {
         return switch (parameter.type().family()) {
             case INT64, FLOAT64, DECIMAL -> Optional.of(Double.parseDouble(parameter.value()));
-            case BOOL -> Optional.of((double) bit(Boolean.parseBoolean(parameter.value())));
+            case BOOL -> Optional.of(bit(Boolean.parseBoolean(parameter.value())));
             case TIMESTAMP -> Optional.of(epochSeconds(Instant.parse(parameter.value())));
             case TEXT -> Optional.empty();
         };
