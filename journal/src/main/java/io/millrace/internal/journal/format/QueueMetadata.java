@@ -124,6 +124,6 @@ public final class QueueMetadata {
     }
 
     private static int indexOf(ByteBuffer table, String text) {
-        return new String(table.array(), StandardCharsets.ISO_8859_1).indexOf(text);
+        return StandardCharsets.ISO_8859_1.decode(table.duplicate()).toString().indexOf(text);
     }
 }

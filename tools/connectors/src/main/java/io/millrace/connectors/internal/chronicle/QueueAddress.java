@@ -22,7 +22,7 @@ public record QueueAddress(Path path, String option) {
         return name.startsWith(SCHEME);
     }
 
-    /** @throws IllegalArgumentException if it is malformed */
+    /** Reads an address, and throws {@link IllegalArgumentException} if it is malformed. */
     public static QueueAddress parse(String address) {
         String[] parts = isAddress(address) ? address.substring(SCHEME.length()).split("\\?", 2) : new String[] {""};
         if (parts[0].isEmpty()) {

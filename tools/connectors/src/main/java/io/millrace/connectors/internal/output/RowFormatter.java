@@ -49,7 +49,7 @@ public final class RowFormatter implements CellFormatter<Row> {
         Arrays.setAll(times, column -> new TimeFormatter(zone));
     }
 
-    /** @throws IllegalArgumentException if the kind is to be written, and a column has its name */
+    /** Throws {@link IllegalArgumentException} if the kind is to be written, and a column has its name. */
     public static void requireRoomForKind(Schema schema, boolean withKind) {
         if (withKind && schema.has(KIND)) {
             throw new IllegalArgumentException(

@@ -233,7 +233,7 @@ class QueueRowsTest {
                 }),
                 1);
         sink.close();
-        assertThat(allocatedBytes.get()).isLessThan(4 * count);
+        assertThat(allocatedBytes.get()).isLessThan(4L * count);
     }
 
     private static Consumer<Wire> trade(long number, double price) {

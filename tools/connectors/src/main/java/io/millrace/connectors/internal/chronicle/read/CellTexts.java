@@ -84,7 +84,7 @@ final class CellTexts {
             return;
         }
         int following = character < 0x800 ? 1 : character < 0x1_0000 ? 2 : 3;
-        text.add(0xFF80 >> following | character >> 6 * following);
+        text.add((0xFF80 >> following) | (character >> (6 * following)));
         for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
             text.add(0x80 | (character >> shift & 0x3F));
         }

@@ -22,7 +22,7 @@ public record QueueSource(
     /** A program's decoder, and the columns that it fills. */
     public record Decoding(Schema columns, DocumentDecoder decoder) {}
 
-    /** @throws LayoutException if the address is malformed */
+    /** Reads an address, and throws {@link LayoutException} if it is malformed. */
     public static QueueSource parse(String address, @Nullable Decoding decoding) {
         try {
             QueueAddress queue = QueueAddress.parse(address);

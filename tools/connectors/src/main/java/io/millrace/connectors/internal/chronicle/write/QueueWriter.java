@@ -158,7 +158,8 @@ final class QueueWriter implements Closeable {
             if (holder == QueueMetadata.UNLOCKED) {
                 return;
             }
-            if (waited == LOCK_PATIENCE_MILLIS || ProcessHandle.of((int) holder).isEmpty()) {
+            if (waited == LOCK_PATIENCE_MILLIS
+                    || ProcessHandle.of(holder & 0xFFFF_FFFFL).isEmpty()) {
                 queue.tableStorePut(QueueMetadata.WRITE_LOCK_KEY, QueueMetadata.UNLOCKED);
                 return;
             }
