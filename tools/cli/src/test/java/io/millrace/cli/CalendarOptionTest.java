@@ -100,8 +100,7 @@ class CalendarOptionTest {
         Files.writeString(own, "# A comment changes nothing.\n", StandardOpenOption.APPEND);
         assertThat(Outcome.of(command).err()).contains("already finished");
         Files.writeString(own, Files.readString(own).replace("2027-12-24", "2027-12-24, 2028-01-17, 2028-02-21"));
-        Outcome.of(command)
-                .assertRefused(1, "--calendar has gained '2028-01-17 closed' and 1 more", "keeps the calendar");
+        Outcome.of(command).assertRefused(1, "--calendar has gained '2028-01-17 closed' and 1 more", "give --upgrade");
         Files.delete(own);
         assertThat(Outcome.of("replay", run).results()).isEqualTo(first);
     }

@@ -112,7 +112,7 @@ final class JobUpgrade {
                     refusals.add(Message.of(
                             "'{}' {}, so it needs a new output, which gets its results from the journal's beginning. {} has been written before, and is left as it is. Name another.",
                             part.name(),
-                            part.action() == UpgradePlan.Action.NEW ? "is new" : "has changed",
+                            part.action() == UpgradePlan.Action.NEW ? "is new" : "has changed (" + part.reason() + ")",
                             destination.get()));
                 }
             }
