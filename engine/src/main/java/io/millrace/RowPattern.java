@@ -88,7 +88,15 @@ public final class RowPattern {
                     + " steps. Join those that are alike with times().");
         }
         List<PatternStep> longer = new ArrayList<>(steps);
-        longer.add(new PatternStep(name, requireNonNull(condition, "condition"), relaxed, relaxed, false, 1, 1, PatternStep.Appetite.USUAL));
+        longer.add(new PatternStep(
+                name,
+                requireNonNull(condition, "condition"),
+                relaxed,
+                relaxed,
+                false,
+                1,
+                1,
+                PatternStep.Appetite.USUAL));
         return new RowPattern(longer, rules);
     }
 
@@ -136,10 +144,13 @@ public final class RowPattern {
      * quantifiers do. By default both ways are followed.
      */
     public RowPattern greedy() {
-        return withLast(last().with(PatternStep.Appetite.GREEDY)); }
+        return withLast(last().with(PatternStep.Appetite.GREEDY));
+    }
 
-/** Has a step take as few rows as it can, where a match's rows can be shared out in several ways. By default it takes as many. */
-public RowPattern reluctant() { return withLast(last().with(PatternStep.Appetite.RELUCTANT)); }
+    /** Has a step take as few rows as it can, where a match's rows can be shared out in several ways. By default it takes as many. */
+    public RowPattern reluctant() {
+        return withLast(last().with(PatternStep.Appetite.RELUCTANT));
+    }
 
     private PatternStep last() {
         return steps.get(steps.size() - 1);

@@ -1,6 +1,5 @@
 package io.millrace;
 
-
 import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;

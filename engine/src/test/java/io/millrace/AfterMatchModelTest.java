@@ -60,7 +60,7 @@ class AfterMatchModelTest {
                 int min = last ? 1 + random.nextInt(2) : random.nextInt(3);
                 int max = new int[] {Math.max(min, 1), min + 2, Integer.MAX_VALUE}[random.nextInt(3)];
                 int appetite = last ? 0 : random.nextInt(3);
-steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, appetite == 1, appetite == 2));
+                steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, appetite == 1, appetite == 2));
             }
             return new Case(
                     steps,
@@ -152,7 +152,10 @@ steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, appetite
             boolean takes = fits && of(path, index).size() < step.max;
             boolean leaves = of(path, index).size() >= step.min && !(fits && step.greedy);
 
-            if (leaves && step.reluctant) { search(rows, start, index + 1, path, found); } if (takes) {
+            if (leaves && step.reluctant) {
+                search(rows, start, index + 1, path, found);
+            }
+            if (takes) {
                 search(
                         rows,
                         start,

@@ -1,27 +1,28 @@
 package io.millrace;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.time.Instant;
-import io.millrace.error.MillraceException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.function.Consumer;
-import java.util.concurrent.CompletableFuture;
 
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
 import static io.millrace.Ticks.tumbling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.error.MillraceException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A replay that follows a live journal gives what a later replay does. */
 @ExtendWith(NoLeaks.class)
@@ -33,16 +34,21 @@ class FollowingReplayTest {
     private final List<String> followed = new CopyOnWriteArrayList<>();
     private final Random random = new Random(1);
     private long millis;
-private Source source;
+    private Source source;
 
     /** Starts the run, adds some rows, does one more thing, and stops it. */
     private void write(Path directory, int rows, Consumer<Engine> last) {
         Pipeline pipeline = Pipeline.create();
         source = Ticks.source(pipeline, "p", 5);
-        try (Engine engine = Engines.plain(pipeline, 0).directory(directory).batchRows(20).journalFileBytes(8 << 10).start()) {
+        try (Engine engine = Engines.plain(pipeline, 0)
+                .directory(directory)
+                .batchRows(20)
+                .journalFileBytes(8 << 10)
+                .start()) {
             RowWriter writer = engine.writer(source);
             for (int row = 0; row < rows; row++) {
-                fill(writer, millis++ + random.nextInt(3), "k" + random.nextInt(5), random.nextInt(100)).append();
+                fill(writer, millis++ + random.nextInt(3), "k" + random.nextInt(5), random.nextInt(100))
+                        .append();
             }
             writer.flush();
             last.accept(engine);
@@ -62,7 +68,8 @@ private Source source;
     }
 
     private CompletableFuture<Stats> follow(List<Path> directories, ReplayRange range, int workers) {
-        return CompletableFuture.supplyAsync(() -> reader(followed, workers).replay(directories, range), task -> new Thread(task).start());
+        return CompletableFuture.supplyAsync(
+                () -> reader(followed, workers).replay(directories, range), task -> new Thread(task).start());
     }
 
     private static List<String> replayed(List<Path> directories, ReplayRange range) {
@@ -84,7 +91,8 @@ private Source source;
     @ValueSource(ints = {0, 1, 2})
     void goesOnThroughRestartsAndEndsThatAreTakenBack(int workers) throws InterruptedException {
         write(dir, 2000, engine -> {});
-        CompletableFuture<Stats> follower = follow(List.of(dir), ReplayRange.all().follow().input(InputEnd.OPEN), workers);
+        CompletableFuture<Stats> follower =
+                follow(List.of(dir), ReplayRange.all().follow().input(InputEnd.OPEN), workers);
         awaitPresent(follower);
         write(dir, 1000, FollowingReplayTest::endProvisionally);
         awaitPresent(follower);
@@ -101,9 +109,10 @@ private Source source;
         write(dir, 500, engine -> {
             engine.beginProvisionalEnd();
             // As a kill in the midst of that end leaves it.
-fill(engine.writer(source), 9999, "cut", 1).publish();
+            fill(engine.writer(source), 9999, "cut", 1).publish();
         });
-        CompletableFuture<Stats> follower = follow(List.of(dir), ReplayRange.all().follow(), 1);
+        CompletableFuture<Stats> follower =
+                follow(List.of(dir), ReplayRange.all().follow(), 1);
         awaitPresent(follower);
         write(dir, 500, FollowingReplayTest::endProvisionally);
         assertThat(follower.join().rows()).isEqualTo(1000);
@@ -114,7 +123,8 @@ fill(engine.writer(source), 9999, "cut", 1).publish();
     void aStopLeavesWindowsOpen() throws InterruptedException {
         write(dir, 500, engine -> {});
         AtomicBoolean stopped = new AtomicBoolean();
-        CompletableFuture<Stats> follower = follow(List.of(dir), ReplayRange.all().followUntil(stopped::get), 1);
+        CompletableFuture<Stats> follower =
+                follow(List.of(dir), ReplayRange.all().followUntil(stopped::get), 1);
         awaitPresent(follower);
         stopped.set(true);
         follower.join();
@@ -141,10 +151,12 @@ fill(engine.writer(source), 9999, "cut", 1).publish();
             assertThat(reader.next(Duration.ZERO)).isTrue();
             JournalCare.prune(dir, 0);
             assertThatThrownBy(() -> {
-                while (reader.next(Duration.ofSeconds(10))) {
-                    assertThat(reader.hasEnded("p")).isFalse();
-                }
-            }).isInstanceOf(MillraceException.class).hasMessageContaining("was pruned before it could be read");
+                        while (reader.next(Duration.ofSeconds(10))) {
+                            assertThat(reader.hasEnded("p")).isFalse();
+                        }
+                    })
+                    .isInstanceOf(MillraceException.class)
+                    .hasMessageContaining("was pruned before it could be read");
         }
     }
 }

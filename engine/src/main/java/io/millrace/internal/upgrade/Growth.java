@@ -40,7 +40,7 @@ enum Growth {
                                     explains(values.get(name), then.properties().get(name)));
         } else if (is instanceof List<?> now && was instanceof List<?> then) {
             boolean areColumns = !then.isEmpty() && then.stream().allMatch(Growth::isColumn);
- return areColumns
+            return areColumns
                     ? then.stream().allMatch(column -> now.stream().anyMatch(other -> explains(other, column)))
                     : explainsEach(now, then);
         }

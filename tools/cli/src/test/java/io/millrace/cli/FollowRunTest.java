@@ -1,19 +1,20 @@
 package io.millrace.cli;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Commands that follow the journal of another, or warm up from it. */
 @Timeout(120)
@@ -27,7 +28,8 @@ class FollowRunTest {
     /** A row a second, from one second of the morning up to another. */
     private static String rows(int from, int to, String cents) {
         return IntStream.range(from, to)
-                .mapToObj(second -> Instant.parse("2025-01-06T09:00:00Z").plusSeconds(second) + ",S" + second % 3 + "," + (100 + second % 17) + cents + ",1\n")
+                .mapToObj(second -> Instant.parse("2025-01-06T09:00:00Z").plusSeconds(second) + ",S" + second % 3 + ","
+                        + (100 + second % 17) + cents + ",1\n")
                 .collect(Collectors.joining());
     }
 
@@ -67,7 +69,8 @@ class FollowRunTest {
         Path own = dir.resolve("own.csv");
         Object[] following = {BARS, "--follow", run, "--dir", dir.resolve("follower"), "--out", own};
         // The last line is cut short, so it is a row only until the pipe goes on.
-        Outcome.fed(HEADER + rows(0, 200).strip(), BARS, "- --dir", run, "--out", out).results();
+        Outcome.fed(HEADER + rows(0, 200).strip(), BARS, "- --dir", run, "--out", out)
+                .results();
         Outcome.of(following).results();
         assertThat(own).hasSameBinaryContentAs(out);
         assertThat(Outcome.of(following).err()).contains("already finished");
@@ -90,28 +93,41 @@ class FollowRunTest {
 
     @Test
     void aWarmedJobHasEarlierDaysInItsStateAndNotInItsOutput() throws IOException {
-        String query = "SELECT time, symbol, SUM(price) OVER (PARTITION BY symbol ORDER BY time ROWS 150 PRECEDING) AS total FROM t";
+        String query =
+                "SELECT time, symbol, SUM(price) OVER (PARTITION BY symbol ORDER BY time ROWS 150 PRECEDING) AS total FROM t";
         // The days' prices need other types.
         List<String> days = List.of(rows(0, 300, ".125"), rows(300, 600, "000"), rows(600, 900, ".5"));
         Path job = dir.resolve("job.yaml");
-        String yaml = "sources:\n  t:\n    from: day.csv\nqueries:\n  totals:\n    sql: " + query + "\n    to: totals.csv\n";
+        String yaml =
+                "sources:\n  t:\n    from: day.csv\nqueries:\n  totals:\n    sql: " + query + "\n    to: totals.csv\n";
         Files.writeString(job, yaml);
         Files.writeString(dir.resolve("day.csv"), HEADER + String.join("", days));
         Outcome.of("run", job).results();
         List<String> whole = Files.readAllLines(dir.resolve("totals.csv"));
-        List<String> expected = Stream.concat(whole.stream().limit(1), whole.stream().skip(601)).toList();
+        List<String> expected =
+                Stream.concat(whole.stream().limit(1), whole.stream().skip(601)).toList();
         for (int day = 0; day < 3; day++) {
             Files.writeString(dir.resolve("day.csv"), HEADER + days.get(day));
             Outcome.of("run", job, "--dir", dir.resolve("day-" + day)).results();
         }
 
-        Outcome.of("run", job, "--dir", dir.resolve("by-flag"), "--warm-up", dir.resolve("day-0"), "--warm-up", dir.resolve("day-1")).results();
+        Outcome.of(
+                        "run",
+                        job,
+                        "--dir",
+                        dir.resolve("by-flag"),
+                        "--warm-up",
+                        dir.resolve("day-0"),
+                        "--warm-up",
+                        dir.resolve("day-1"))
+                .results();
         assertThat(Files.readAllLines(dir.resolve("totals.csv"))).hasSize(301).isEqualTo(expected);
 
         Files.writeString(job, "dir: by-key\nwarm_up: [day-0, day-1]\n" + yaml);
         Outcome.of("run", job).results();
         Files.move(dir.resolve("day-0"), dir.resolve("gone"));
-        assertThat(Outcome.of("replay", dir.resolve("by-key")).results().lines()).isEqualTo(expected);
+        assertThat(Outcome.of("replay", dir.resolve("by-key")).results().lines())
+                .isEqualTo(expected);
         assertThat(Outcome.of("run", job).err()).contains("already finished");
     }
 
@@ -120,10 +136,22 @@ class FollowRunTest {
         Path trades = Files.writeString(dir.resolve("trades.csv"), HEADER + rows(0, 10));
         Path sectors = Files.writeString(dir.resolve("sectors.csv"), "symbol,sector\nS1,oil\n");
         assertThat(Outcome.of(BARS, trades, "--warm-up", dir).err()).contains("--warm-up needs --dir");
-        assertThat(Outcome.of(BARS, trades, "--dir", dir.resolve("new"), "--warm-up", dir.resolve("none")).err()).contains("does not exist");
+        assertThat(Outcome.of(BARS, trades, "--dir", dir.resolve("new"), "--warm-up", dir.resolve("none"))
+                        .err())
+                .contains("does not exist");
         Word query = new Word("SELECT time, sector FROM t JOIN s ON t.symbol = s.symbol");
-        Outcome.of("sql", query, new Word("t=" + trades), new Word("s=" + sectors), "--dir", dir.resolve("old")).results();
-        assertThat(Outcome.of("sql", query, new Word("t=" + trades), new Word("s=" + sectors), "--dir", dir.resolve("next"), "--warm-up", dir.resolve("old")).err())
+        Outcome.of("sql", query, new Word("t=" + trades), new Word("s=" + sectors), "--dir", dir.resolve("old"))
+                .results();
+        assertThat(Outcome.of(
+                                "sql",
+                                query,
+                                new Word("t=" + trades),
+                                new Word("s=" + sectors),
+                                "--dir",
+                                dir.resolve("next"),
+                                "--warm-up",
+                                dir.resolve("old"))
+                        .err())
                 .contains("Leave out --warm-up");
     }
 }

@@ -1,7 +1,4 @@
 package io.millrace.sql;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,11 +15,14 @@ import io.millrace.row.TimestampColumn;
 import io.millrace.sql.query.QuerySettings;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MatchRecognizeTest {
     private static final String PAST = " AFTER MATCH SKIP PAST LAST ROW ";
@@ -241,32 +241,46 @@ class MatchRecognizeTest {
         }
     }
 
-/** A condition within CASE has no shortcut. Sizes include nulls and the edges of a word, where the shortcut must give up. */
-@ParameterizedTest
-@ValueSource(strings = {
- "B.size > A.size", "B.size <= 0 OR A.price <> B.price", "B.price * 1.5 >= A.price + 0.25 AND B.ts > A.ts",
- "B.price - A.size < 2", "B.price * B.size = A.price * A.size", "SUM(price) - 0.5 * B.size > 3", "A.size * 1.0 + B.size < B.price"})
-void aConditionGivesTheSameInWordsAsInGeneral(String condition) {
-    Random random = new Random(1);
-    List<String> sizes = List.of("", "0", "1", "2", "-3", "9223372036854775807", "-9223372036854775807");
-    Queries trades = Queries.over("trades", Trades.SCHEMA, IntStream.range(0, 300)
-        .mapToObj(i -> i + ",A," + random.nextInt(8) / 2.0 + "," + sizes.get(random.nextInt(sizes.size())))
-        .toArray(String[]::new));
-    String pattern = SPAN + "PATTERN (A B) DEFINE B AS ";
-    assertThat(trades.run(measuring(pattern + condition))).isNotEmpty()
-        .isEqualTo(trades.run(measuring(pattern + "CASE WHEN " + condition + " THEN 1 ELSE 0 END = 1")));
-}
+    /** A condition within CASE has no shortcut. Sizes include nulls and the edges of a word, where the shortcut must give up. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "B.size > A.size",
+                "B.size <= 0 OR A.price <> B.price",
+                "B.price * 1.5 >= A.price + 0.25 AND B.ts > A.ts",
+                "B.price - A.size < 2",
+                "B.price * B.size = A.price * A.size",
+                "SUM(price) - 0.5 * B.size > 3",
+                "A.size * 1.0 + B.size < B.price"
+            })
+    void aConditionGivesTheSameInWordsAsInGeneral(String condition) {
+        Random random = new Random(1);
+        List<String> sizes = List.of("", "0", "1", "2", "-3", "9223372036854775807", "-9223372036854775807");
+        Queries trades = Queries.over(
+                "trades",
+                Trades.SCHEMA,
+                IntStream.range(0, 300)
+                        .mapToObj(i ->
+                                i + ",A," + random.nextInt(8) / 2.0 + "," + sizes.get(random.nextInt(sizes.size())))
+                        .toArray(String[]::new));
+        String pattern = SPAN + "PATTERN (A B) DEFINE B AS ";
+        assertThat(trades.run(measuring(pattern + condition)))
+                .isNotEmpty()
+                .isEqualTo(trades.run(measuring(pattern + "CASE WHEN " + condition + " THEN 1 ELSE 0 END = 1")));
+    }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         A? B+ C        | 1,3
         A?? B+ C       | 0,4
         A{1,3}? B{2,} C | 1,3
         A+? B? C       | 3,1
         A+? B+? C      | 1,3
         """)
-void rowsThatFitTwoVariablesAreSharedOutAsInTheStandard(String pattern, String rows) {
-    assertThat(prices(1, 1, 1, 1, 9).run(measuring("COUNT(A.price) AS a, COUNT(B.price) AS b" + PAST + "PATTERN (" + pattern + ") DEFINE A AS price = 1, B AS price = 1, C AS price = 9")))
-        .containsExactly(rows);
-}
+    void rowsThatFitTwoVariablesAreSharedOutAsInTheStandard(String pattern, String rows) {
+        assertThat(prices(1, 1, 1, 1, 9)
+                        .run(measuring("COUNT(A.price) AS a, COUNT(B.price) AS b" + PAST + "PATTERN (" + pattern
+                                + ") DEFINE A AS price = 1, B AS price = 1, C AS price = 9")))
+                .containsExactly(rows);
+    }
 }

@@ -1,8 +1,9 @@
 package io.millrace.internal.aggregate.function;
+
 import io.millrace.internal.aggregate.fold.OverflowException;
-import io.millrace.internal.state.table.KeyHash;
-import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.KeyHash;
 
 /**
  * The layout of a set of entries in a blob. They lie in order of arrival, and a hash index with linear probing follows
@@ -129,7 +130,8 @@ record EntrySet(int headerBytes, int entryBytes, boolean holdsBlocks, String col
     }
 
     private int home(long word, int slots) {
-        return (int) (holdsBlocks ? (word * BLOCK_FACTOR) >>> Long.numberOfLeadingZeros(slots - 1L) : KeyHash.ofWord(word));
+        return (int)
+                (holdsBlocks ? (word * BLOCK_FACTOR) >>> Long.numberOfLeadingZeros(slots - 1L) : KeyHash.ofWord(word));
     }
 
     private static long slot(long index, int place, int slots) {

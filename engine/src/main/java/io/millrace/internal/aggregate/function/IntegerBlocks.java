@@ -1,4 +1,5 @@
 package io.millrace.internal.aggregate.function;
+
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
@@ -25,7 +26,8 @@ record IntegerBlocks(EntrySet list, EntrySet blocks) {
     private static final int SPARSE = 2;
 
     static IntegerBlocks beside(EntrySet list) {
-        return new IntegerBlocks(list, new EntrySet(Long.BYTES, 2 * Long.BYTES, /* holdsBlocks= */ true, list.column()));
+        return new IntegerBlocks(
+                list, new EntrySet(Long.BYTES, 2 * Long.BYTES, /* holdsBlocks= */ true, list.column()));
     }
 
     /** The number of values in a set of either form. */

@@ -31,8 +31,8 @@ final class RowChunks {
 
     private static final long NONE = SlotTable.NONE;
     private static final int MOST_ROWS = 128;
-/** A key's chunks are numbered from 1. */
-private static final long NO_NUMBER = 0;
+    /** A key's chunks are numbered from 1. */
+    private static final long NO_NUMBER = 0;
 
     private final KeyExtractor extractor;
     private final Panes panes;
@@ -48,9 +48,9 @@ private static final long NO_NUMBER = 0;
     private long hash;
     private long head;
 
-// The chunk of that key that was last looked up.
-private long lastNumber = NO_NUMBER;
-private long lastChunk;
+    // The chunk of that key that was last looked up.
+    private long lastNumber = NO_NUMBER;
+    private long lastChunk;
 
     // What the last change found.
     private boolean beganChunk;
@@ -73,7 +73,8 @@ private long lastChunk;
     /** Moves to a key, whose bytes must stay where they are. */
     void turnTo(long newKey, long newHash) {
         key = newKey;
-        hash = newHash; lastNumber = NO_NUMBER;
+        hash = newHash;
+        lastNumber = NO_NUMBER;
         head = heads.peek(key, hash, 0);
         if (head != NONE) {
             index.wrap(head);
@@ -86,8 +87,11 @@ private long lastChunk;
 
     private RowChunk at(int position) {
         long number = index.tag(position);
-if (number != lastNumber) { lastChunk = chunks.peek(key, hash, number); lastNumber = number; }
-return chunk.wrap(lastChunk);
+        if (number != lastNumber) {
+            lastChunk = chunks.peek(key, hash, number);
+            lastNumber = number;
+        }
+        return chunk.wrap(lastChunk);
     }
 
     /** The position of the last chunk that begins at or before a row, or -1. */
@@ -97,7 +101,7 @@ return chunk.wrap(lastChunk);
         }
         int low = index.countBefore(time);
         // Most rows are new, and follow all others of their time, so the last chunk is tried first.
-for (int high = index.countBefore(time + 1), middle = high - 1; low < high; middle = (low + high) >>> 1) {
+        for (int high = index.countBefore(time + 1), middle = high - 1; low < high; middle = (low + high) >>> 1) {
             if (at(middle).beginsBy(place)) {
                 low = middle + 1;
             } else {
@@ -207,7 +211,8 @@ for (int high = index.countBefore(time + 1), middle = high - 1; low < high; midd
         return timeAfter;
     }
 
-    private void remove(int position) { lastNumber = NO_NUMBER;
+    private void remove(int position) {
+        lastNumber = NO_NUMBER;
         chunks.remove(chunks.find(key, hash, index.tag(position)));
         if (index.size() == 1) {
             heads.remove(head);

@@ -113,7 +113,8 @@ public final class KeyExtractor {
     }
 
     private void take(Batch given, boolean withOrigins) {
-        moveTo(given); bringsOrigins = withOrigins;
+        moveTo(given);
+        bringsOrigins = withOrigins;
         int count = given.count();
         if (count == 0) {
             return;
@@ -134,13 +135,15 @@ public final class KeyExtractor {
 
     /** Moves to a batch that has the key's columns, without assigning ids. The caller gives each row's id as it moves to that row. */
     public void wrap(Batch given) {
- moveTo(given);
- // Loading them on demand would have the JIT copy the decoder into every use of a key.
- for (int column : columns) { given.column(column); }
-}
+        moveTo(given);
+        // Loading them on demand would have the JIT copy the decoder into every use of a key.
+        for (int column : columns) {
+            given.column(column);
+        }
+    }
 
-@SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
-private void moveTo(Batch given) {
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
+    private void moveTo(Batch given) {
         if (batch != given) {
             batch = given;
         }

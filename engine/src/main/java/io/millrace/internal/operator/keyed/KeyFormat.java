@@ -73,7 +73,8 @@ public final class KeyFormat {
         long presence = 0;
         for (int i = 0; i < parts.length; i++) {
             Part part = parts[i];
-            Vector vector = batch.loadedColumn(part.column.index()); vector.store(row, key + part.offset, part.width);
+            Vector vector = batch.loadedColumn(part.column.index());
+            vector.store(row, key + part.offset, part.width);
             presence |= vector.isNull(row) ? 0 : 1L << i;
             joinZeroes(part, key);
         }

@@ -41,9 +41,9 @@ public final class KeyIds {
     private static final int RECENT_STRIDE = 317;
 
     /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
-long touched;
+    long touched;
 
-private final List<Notes> notes = new ArrayList<>();
+    private final List<Notes> notes = new ArrayList<>();
 
     /** An entry is two words: {@code | its id (32 bits) | id so far (29) | kind (3) |}, and its word. Ids are given in order. */
     private long[] entries = new long[2 << FIRST_BITS];
@@ -176,7 +176,8 @@ private final List<Notes> notes = new ArrayList<>();
     }
 
     private void forget() {
-        Arrays.fill(entries, 0); Arrays.fill(recent, 0);
+        Arrays.fill(entries, 0);
+        Arrays.fill(recent, 0);
         Arrays.fill(owners, (char) 0);
         for (int i = 0; i < notes.size(); i++) {
             notes.get(i).clear();
@@ -193,12 +194,16 @@ private final List<Notes> notes = new ArrayList<>();
         }
         int kind = column.isText() ? TEXT_ID : WORD;
         boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
-        if (isFloat || column.hasNulls()) { for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            // The two zeros are one key, and so are all NaNs.
-            long word = isFloat ? Double.doubleToLongBits(Double.longBitsToDouble(words[row]) + 0.0) : words[row];
-            ids[row] = find(ids[row], column.isNull(row) ? NULL : kind, word);
-        } } else { findWords(words, kind, rows, count, ids); }
+        if (isFloat || column.hasNulls()) {
+            for (int i = 0; i < count; i++) {
+                int row = rows[i];
+                // The two zeros are one key, and so are all NaNs.
+                long word = isFloat ? Double.doubleToLongBits(Double.longBitsToDouble(words[row]) + 0.0) : words[row];
+                ids[row] = find(ids[row], column.isNull(row) ? NULL : kind, word);
+            }
+        } else {
+            findWords(words, kind, rows, count, ids);
+        }
         for (int i = 0; column.isWide() && i < count; i++) {
             ids[rows[i]] = find(ids[rows[i]], WORD, column.highs()[rows[i]]);
         }
@@ -210,10 +215,12 @@ private final List<Notes> notes = new ArrayList<>();
             missed = new int[Batch.MAX_ROWS];
         }
         int misses = findRecent(words, kind, rows, count, ids);
-long sum = 0;
-for (int i = 0; i < misses; i++) { sum += entries[2 * home(ids[missed[i]] << KIND_BITS | kind, words[missed[i]])]; }
-touched = sum;
-for (int i = 0; i < misses; i++) {
+        long sum = 0;
+        for (int i = 0; i < misses; i++) {
+            sum += entries[2 * home(ids[missed[i]] << KIND_BITS | kind, words[missed[i]])];
+        }
+        touched = sum;
+        for (int i = 0; i < misses; i++) {
             int row = missed[i];
             int idSoFar = ids[row];
             int at = recentPlace(idSoFar, words[row]);
@@ -249,24 +256,27 @@ for (int i = 0; i < misses; i++) {
     }
 
     /** A computed text, such as a formatted date, is often the very one of the row before. */
-private void findTexts(Vector column, int[] rows, int count, int[] ids) {
- long[] references = column.words();
- long lastReference = 0;
- int lastIdSoFar = NONE;
- int lastId = NONE;
- for (int i = 0; i < count; i++) {
-  int row = rows[i];
-  if (column.isNull(row)) { ids[row] = find(ids[row], NULL, 0); continue; }
-  if (references[row] != lastReference || ids[row] != lastIdSoFar) {
-   lastReference = references[row];
-   lastIdSoFar = ids[row];
-   lastId = findText(lastIdSoFar, column.pool(), lastReference);
-  }
-  ids[row] = lastId;
- }
-}
+    private void findTexts(Vector column, int[] rows, int count, int[] ids) {
+        long[] references = column.words();
+        long lastReference = 0;
+        int lastIdSoFar = NONE;
+        int lastId = NONE;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            if (column.isNull(row)) {
+                ids[row] = find(ids[row], NULL, 0);
+                continue;
+            }
+            if (references[row] != lastReference || ids[row] != lastIdSoFar) {
+                lastReference = references[row];
+                lastIdSoFar = ids[row];
+                lastId = findText(lastIdSoFar, column.pool(), lastReference);
+            }
+            ids[row] = lastId;
+        }
+    }
 
-private int findText(int idSoFar, TextPool pool, long reference) {
+    private int findText(int idSoFar, TextPool pool, long reference) {
         int last = Math.max(1, TextPool.wordCount(reference)) - 1;
         if (last >= MOST_TEXT_WORDS) {
             return NONE;
@@ -283,7 +293,8 @@ private int findText(int idSoFar, TextPool pool, long reference) {
             return NONE;
         }
         int head = idSoFar << KIND_BITS | kind;
-        long[] table = entries; int place = home(head, word);
+        long[] table = entries;
+        int place = home(head, word);
         while ((int) table[2 * place] != head || table[2 * place + 1] != word) {
             if (table[2 * place] == 0) {
                 return add(place, head, word);
@@ -294,10 +305,11 @@ private int findText(int idSoFar, TextPool pool, long reference) {
     }
 
     private int home(int head, long word) {
-long mixed = word + ((long) head << 24);
-return (int) (((mixed ^ (mixed >>> 29)) * HASH_FACTOR) >>> (Long.SIZE - bits)); }
+        long mixed = word + ((long) head << 24);
+        return (int) (((mixed ^ (mixed >>> 29)) * HASH_FACTOR) >>> (Long.SIZE - bits));
+    }
 
-private int add(int place, int head, long word) {
+    private int add(int place, int head, long word) {
         if (size == mostEntries()) {
             return NONE;
         }

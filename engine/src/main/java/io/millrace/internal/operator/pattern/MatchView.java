@@ -20,9 +20,9 @@ final class MatchView implements MatchedRows {
 
     private long partial;
     private int testedStep;
-    
-/** A bit for each view that is lent, by its index modulo 64. */
-private long lent;
+
+    /** A bit for each view that is lent, by its index modulo 64. */
+    private long lent;
 
     MatchView(OperatorContext context, PatternOperation pattern, MatchAggregates aggregates) {
         this.aggregates = aggregates;
@@ -45,7 +45,10 @@ private long lent;
     void release() {
         partial = 0;
         for (; lent != 0; lent &= lent - 1) {
-for (int view = Long.numberOfTrailingZeros(lent); view < views.length; view += Long.SIZE) { views[view].release(); } }
+            for (int view = Long.numberOfTrailingZeros(lent); view < views.length; view += Long.SIZE) {
+                views[view].release();
+            }
+        }
     }
 
     @Override
@@ -142,12 +145,16 @@ for (int view = Long.numberOfTrailingZeros(lent); view < views.length; view += L
     }
 
     @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // Identity is the fast path, and equality follows.
-private int indexOf(String step) {
-for (int i = 0; i < names.length; i++) { if (names[i] == step) { return i; } }
-return indexOfEqual(step);
-}
+    private int indexOf(String step) {
+        for (int i = 0; i < names.length; i++) {
+            if (names[i] == step) {
+                return i;
+            }
+        }
+        return indexOfEqual(step);
+    }
 
-private int indexOfEqual(String step) {
+    private int indexOfEqual(String step) {
         for (int i = 0; i < names.length; i++) {
             if (names[i].equals(step)) {
                 return i;

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PatternMatcher {
     /** In place of an index in the old list, for the partial match that is not there. */
-private static final int NEW = -1;
+    private static final int NEW = -1;
 
-private final PartialLayout layout;
+    private final PartialLayout layout;
     private final Transitions transitions;
     private final boolean overlapping;
     private final @Nullable SkipRule skip;
@@ -126,47 +126,54 @@ private final PartialLayout layout;
                 return true;
             }
             if (outcome == Outcome.PASSED_OVER) {
-long stillAwaited = layout.awaited(partial) & transitions.patientAfter(layout.lastStep(partial));
-if (stillAwaited != 0) { layout.await(partials.keep(i), stillAwaited); } }
+                long stillAwaited = layout.awaited(partial) & transitions.patientAfter(layout.lastStep(partial));
+                if (stillAwaited != 0) {
+                    layout.await(partials.keep(i), stillAwaited);
+                }
+            }
         }
         return false;
     }
 
     /** Adds the successors of the partial match at an index of the old list, whose attempt begins at a place in the new list. */
-private Outcome extend(long partial, int index, int attempt) {
-    Outcome outcome = Outcome.PASSED_OVER;
-    int last = layout.lastStep(partial);
-    if (transitions.isFull(last, layout.rows(partial, last)) && accepts(last, partial)) {
-        // A greedy step leaves the row to no other, even when it has no room for it.
+    private Outcome extend(long partial, int index, int attempt) {
+        Outcome outcome = Outcome.PASSED_OVER;
+        int last = layout.lastStep(partial);
+        if (transitions.isFull(last, layout.rows(partial, last)) && accepts(last, partial)) {
+            // A greedy step leaves the row to no other, even when it has no room for it.
+            return outcome;
+        }
+        for (long steps = layout.awaited(partial); steps != 0; ) {
+            int step = transitions.preferred(steps);
+            steps &= ~(1L << step);
+            if (!accepts(step, partial)) {
+                continue;
+            }
+            long awaited = transitions.after(step, layout.rows(partial, step) + 1);
+            if (awaited == 0) {
+                partials.truncate(attempt);
+            }
+            steps &= awaited == 0 ? 0 : transitions.isGreedy(step) ? (1L << step) - 1 : -1;
+            // The last successor needs no copy, since nothing reads the partial match after it.
+            long longer = steps == 0 && index != NEW ? partials.keep(index) : partials.addCopy(partial);
+            take(longer, step, awaited);
+            if (awaited == 0 && skip == null) {
+                matches.emit(longer, time);
+                countZeroDivisions.run();
+                partials.truncate(attempt);
+            }
+            outcome = awaited == 0 ? Outcome.MATCHED : Outcome.TAKEN;
+        }
         return outcome;
     }
-    for (long steps = layout.awaited(partial); steps != 0; ) {
-        int step = transitions.preferred(steps); steps &= ~(1L << step);
-        if (!accepts(step, partial)) { continue; }
-        long awaited = transitions.after(step, layout.rows(partial, step) + 1);
-        if (awaited == 0) { partials.truncate(attempt); }
-        steps &= awaited == 0 ? 0 : transitions.isGreedy(step) ? (1L << step) - 1 : -1;
-        // The last successor needs no copy, since nothing reads the partial match after it.
-        long longer = steps == 0 && index != NEW ? partials.keep(index) : partials.addCopy(partial);
-        take(longer, step, awaited);
-        if (awaited == 0 && skip == null) {
-            matches.emit(longer, time);
-            countZeroDivisions.run();
-            partials.truncate(attempt);
-        }
-        outcome = awaited == 0 ? Outcome.MATCHED : Outcome.TAKEN;
-    }
-    return outcome;
-}
 
-private void take(long longer, int step, long awaited) {
-long rows = layout.take(longer, step, address, time);
+    private void take(long longer, int step, long awaited) {
+        long rows = layout.take(longer, step, address, time);
         aggregates.take(longer, step);
         layout.await(longer, awaited);
         if (skip != null && skip.movesTo(step, rows)) {
             layout.setTarget(longer, time, skip.target() == SkipRule.Target.PAST_LAST_ROW ? origin + 1 : origin);
         }
-        
     }
 
     private boolean accepts(int step, long partial) {

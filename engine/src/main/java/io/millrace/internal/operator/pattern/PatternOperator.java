@@ -1,11 +1,11 @@
 package io.millrace.internal.operator.pattern;
-import io.millrace.internal.operator.keyed.SlotHints;
 
 import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.OrderBuffer;
 import io.millrace.internal.operator.keyed.OrderedOperator;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
@@ -32,7 +32,8 @@ final class PatternOperator extends OrderedOperator {
     private final PartialLayout layout;
     private final MatchSummary summary;
     private final SlotTable keys;
-    private final SlotHints hints; private final SlotTable timeouts;
+    private final SlotHints hints;
+    private final SlotTable timeouts;
     private final PartialList partials;
     private final PatternMatcher matcher;
     private final long shown;
@@ -47,7 +48,8 @@ final class PatternOperator extends OrderedOperator {
         layout = pattern.partials;
         summary = pattern.summary;
         keys = context.table("partial matches", extractor, Long.BYTES, List.of(0));
-        hints = context.hints(keys); timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
+        hints = context.hints(keys);
+        timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
         partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes), layout.bytes);
         matcher = new PatternMatcher(context, pattern, partials, keys.blobs());
         shown = context.scratch(summary.layout.paddedBytes());
@@ -55,9 +57,12 @@ final class PatternOperator extends OrderedOperator {
     }
 
     /** Only timeouts leave in an order that depends on where watermarks fall. */
-@Override protected boolean maySkipWatermarks() { return !timedOut.isRead(); }
+    @Override
+    protected boolean maySkipWatermarks() {
+        return !timedOut.isRead();
+    }
 
-@Override
+    @Override
     protected void advance(long previousWatermark) {
         waiting.release(watermark, released);
         fireDeadlines(watermark, Long.MAX_VALUE);
@@ -81,7 +86,11 @@ final class PatternOperator extends OrderedOperator {
             order.firing(deadline, keys.origin(slot));
             partials.wrap(slot);
             endAttempts(slot, holdsMatches ? deadline : time);
-if (partials.oldSize() == 0) { keys.remove(slot); } else { keys.schedule(slot, deadline(partials.old(0))); }
+            if (partials.oldSize() == 0) {
+                keys.remove(slot);
+            } else {
+                keys.schedule(slot, deadline(partials.old(0)));
+            }
             context.settle();
         }
     }
@@ -93,19 +102,25 @@ if (partials.oldSize() == 0) { keys.remove(slot); } else { keys.schedule(slot, d
             order.firing(time, origin);
         }
         long slot = hints.find(waiting.extractor(), 0);
-partials.wrap(slot);
-endAttempts(slot, time);
-matcher.offer(row, time, origin);
-checkCap();
-boolean isNew = slot == SlotTable.NONE;
-if (isNew && partials.size() == 0) { return; }
-slot = isNew ? hints.create(waiting.extractor(), 0, origin) : slot;
-partials.commit(slot);
-endAttempts(slot, time);
-if (partials.oldSize() == 0) { keys.remove(slot); }
-else if (isNew) { keys.schedule(slot, deadline(partials.old(0))); }
-else { keys.postpone(slot, deadline(partials.old(0))); }
-}
+        partials.wrap(slot);
+        endAttempts(slot, time);
+        matcher.offer(row, time, origin);
+        checkCap();
+        boolean isNew = slot == SlotTable.NONE;
+        if (isNew && partials.size() == 0) {
+            return;
+        }
+        slot = isNew ? hints.create(waiting.extractor(), 0, origin) : slot;
+        partials.commit(slot);
+        endAttempts(slot, time);
+        if (partials.oldSize() == 0) {
+            keys.remove(slot);
+        } else if (isNew) {
+            keys.schedule(slot, deadline(partials.old(0)));
+        } else {
+            keys.postpone(slot, deadline(partials.old(0)));
+        }
+    }
 
     private void checkCap() {
         if (partials.size() > maxPartials) {
@@ -115,8 +130,6 @@ else { keys.postpone(slot, deadline(partials.old(0))); }
         }
     }
 
-    
-
     /** Ends the current key's oldest attempts while they have a match to give, or no row from this time on can join them. */
     private void endAttempts(long slot, long now) {
         int from = 0;
@@ -125,7 +138,9 @@ else { keys.postpone(slot, deadline(partials.old(0))); }
                 from = matcher.give(from);
             } else if (deadline(partials.old(from)) <= now) {
                 int until = matcher.endOfAttempt(from);
-                if (timedOut.isRead()) { recordTimeout(keys.key(slot), longest(from, until)); }
+                if (timedOut.isRead()) {
+                    recordTimeout(keys.key(slot), longest(from, until));
+                }
                 from = until;
             } else {
                 break;
@@ -137,9 +152,10 @@ else { keys.postpone(slot, deadline(partials.old(0))); }
     }
 
     private void recordTimeout(long key, long partial) {
-long slot = timeouts.create(key, extractor.hashOf(key), layout.origin(partial), layout.origin(partial));
-summary.write(partial, slot);
-timeouts.schedule(slot, deadline(partial)); }
+        long slot = timeouts.create(key, extractor.hashOf(key), layout.origin(partial), layout.origin(partial));
+        summary.write(partial, slot);
+        timeouts.schedule(slot, deadline(partial));
+    }
 
     /** The first of those with the most rows. */
     private long longest(int from, int until) {

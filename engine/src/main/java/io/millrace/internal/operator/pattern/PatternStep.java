@@ -20,15 +20,16 @@ public record PatternStep(
         Appetite appetite) {
 
     /** What a step does with a row that a later step could take too. */
-public enum Appetite {
-/** Both ways are followed, and the one in which it takes the row is preferred. */
-USUAL,
-/** Both ways are followed, and the one in which it leaves the row is preferred. */
-RELUCTANT,
-/** It never leaves the row. */
-GREEDY }
+    public enum Appetite {
+        /** Both ways are followed, and the one in which it takes the row is preferred. */
+        USUAL,
+        /** Both ways are followed, and the one in which it leaves the row is preferred. */
+        RELUCTANT,
+        /** It never leaves the row. */
+        GREEDY
+    }
 
-/** A set of steps is one word, with a bit for each. */
+    /** A set of steps is one word, with a bit for each. */
     public static final int MAX_STEPS = Long.SIZE;
 
     public static final long UNBOUNDED = Long.MAX_VALUE;
@@ -45,11 +46,17 @@ GREEDY }
         return new PatternStep(name, condition, relaxed, allowed, optional, min, max, appetite);
     }
 
-    public PatternStep with(Appetite other) { return new PatternStep(name, condition, relaxed, gaps, optional, min, max, other); }
+    public PatternStep with(Appetite other) {
+        return new PatternStep(name, condition, relaxed, gaps, optional, min, max, other);
+    }
 
-public boolean greedy() { return appetite == Appetite.GREEDY; }
+    public boolean greedy() {
+        return appetite == Appetite.GREEDY;
+    }
 
-boolean reluctant() { return appetite == Appetite.RELUCTANT; }
+    boolean reluctant() {
+        return appetite == Appetite.RELUCTANT;
+    }
 
     /** Whether it may take more rows in one match than in another. */
     public boolean varies() {
@@ -66,6 +73,7 @@ boolean reluctant() { return appetite == Appetite.RELUCTANT; }
                 .with("relaxed", relaxed)
                 .with("repetition", max == 1 ? null : repetition)
                 .with("optional", optional)
-                .with("greedy", greedy()).with("reluctant", reluctant());
+                .with("greedy", greedy())
+                .with("reluctant", reluctant());
     }
 }

@@ -19,7 +19,7 @@ public record SkipRule(Target target, int step) {
     /** Whether the target moves to a row that a step takes as its nth. */
     boolean movesTo(int taker, long nth) {
         return target == Target.PAST_LAST_ROW
- || (taker == step && (target == Target.LAST_OF_STEP || (target == Target.FIRST_OF_STEP && nth == 1)));
+                || (taker == step && (target == Target.LAST_OF_STEP || (target == Target.FIRST_OF_STEP && nth == 1)));
     }
 
     Identity identity() {

@@ -10,7 +10,8 @@ final class Transitions {
     private final long[] reachedFrom;
 
     private final long relaxed;
-    private final long greedy; private final long reluctant;
+    private final long greedy;
+    private final long reluctant;
 
     /** The last step that no match can leave out. */
     private final int lastRequired;
@@ -23,7 +24,8 @@ final class Transitions {
             reachedFrom[i] = (1L << i) | (steps[i].optional() ? reachedFrom[i + 1] : 0);
         }
         relaxed = stepsThat(PatternStep::relaxed);
-        greedy = stepsThat(PatternStep::greedy); reluctant = stepsThat(PatternStep::reluctant);
+        greedy = stepsThat(PatternStep::greedy);
+        reluctant = stepsThat(PatternStep::reluctant);
         lastRequired = Long.SIZE - 1 - Long.numberOfLeadingZeros(stepsThat(step -> !step.optional()));
     }
 
@@ -45,11 +47,14 @@ final class Transitions {
     }
 
     /** Which of some steps is preferred for a row. A reluctant step comes after all that follow it, and any other before them. */
-int preferred(long candidates) {
-long willing = candidates & ~reluctant;
-return willing != 0 ? Long.numberOfTrailingZeros(willing) : Long.SIZE - 1 - Long.numberOfLeadingZeros(candidates); }
+    int preferred(long candidates) {
+        long willing = candidates & ~reluctant;
+        return willing != 0
+                ? Long.numberOfTrailingZeros(willing)
+                : Long.SIZE - 1 - Long.numberOfLeadingZeros(candidates);
+    }
 
-/** The steps that may take a match's first row. */
+    /** The steps that may take a match's first row. */
     long atStart() {
         return reachedFrom[0];
     }

@@ -1,13 +1,15 @@
 package io.millrace.internal.operator.keyed;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.row.Schema;
-import java.util.Map;
 import java.util.HashMap;
 import java.util.List;
-import io.millrace.internal.batch.Batch;
-import org.junit.jupiter.api.Test;
+import java.util.Map;
 import java.util.Random;
-import io.millrace.internal.batch.Timeline;
+import org.junit.jupiter.api.Test;
 
 class KeyIdsTest {
     private static final Schema PAIRS = Schema.builder().int64("a").int64("b").build();
@@ -39,7 +41,8 @@ class KeyIdsTest {
             batch.clearColumns();
             for (int row = 0; row < ROWS; row++) {
                 batch.column(0).set(row, random.nextInt(3));
-                batch.column(1).set(row, 5L * round + random.nextInt(40) + (random.nextLong(-1, 2) << (12 + 20 * (row % 3))));
+                batch.column(1)
+                        .set(row, 5L * round + random.nextInt(40) + (random.nextLong(-1, 2) << (12 + 20 * (row % 3))));
                 if (round % 4 == 0 && row % 50 == 0) {
                     batch.column(0).setNull(row);
                 }
@@ -47,7 +50,9 @@ class KeyIdsTest {
             batch.selectFirst(ROWS);
             keyIds.assign(batch, new int[] {0, 1}, ids);
             for (int row = 0; row < ROWS; row++) {
-                List<Long> key = List.of(batch.column(0).isNull(row) ? -1 : batch.column(0).words()[row], batch.column(1).words()[row]);
+                List<Long> key = List.of(
+                        batch.column(0).isNull(row) ? -1 : batch.column(0).words()[row],
+                        batch.column(1).words()[row]);
                 int id = ids[row];
                 if (id != KeyIds.NONE) {
                     assertThat(model.keys.computeIfAbsent(id, absent -> key)).isEqualTo(key);

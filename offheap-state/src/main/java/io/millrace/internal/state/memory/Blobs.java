@@ -39,14 +39,16 @@ public final class Blobs {
      * byte, and a length of 0 frees the blob.
      */
     public long resize(long handle, int bytes) {
- int oldBytes = length(handle);
- long address = resizeToFill(handle, bytes);
- if (bytes > oldBytes) { Memory.zero(address + oldBytes, bytes - oldBytes); }
- return address;
-}
+        int oldBytes = length(handle);
+        long address = resizeToFill(handle, bytes);
+        if (bytes > oldBytes) {
+            Memory.zero(address + oldBytes, bytes - oldBytes);
+        }
+        return address;
+    }
 
-/** As {@link #resize}, for a caller that goes on to write all new bytes, which are not zeroed. */
-public long resizeToFill(long handle, int bytes) {
+    /** As {@link #resize}, for a caller that goes on to write all new bytes, which are not zeroed. */
+    public long resizeToFill(long handle, int bytes) {
         if (bytes < 0) {
             throw new IllegalArgumentException(
                     "A blob's length must be from 0 to " + Integer.MAX_VALUE + " bytes, not " + bytes);
@@ -60,7 +62,7 @@ public long resizeToFill(long handle, int bytes) {
         if (block == 0 || HEADER_BYTES + bytes > 1L << Memory.getInt(block + ORDER_OFFSET)) {
             block = move(handle, oldBytes, BlockPool.orderFor(HEADER_BYTES + bytes));
         }
-        
+
         Memory.putInt(block + LENGTH_OFFSET, bytes);
         paddedBytes += padded(bytes) - padded(oldBytes);
         return block + HEADER_BYTES;

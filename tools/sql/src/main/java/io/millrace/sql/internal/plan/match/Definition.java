@@ -1,23 +1,25 @@
 package io.millrace.sql.internal.plan.match;
-import org.jspecify.annotations.Nullable;
 
 import io.millrace.extension.MatchedRows;
 import io.millrace.extension.RowCondition;
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.batch.Dividing;
 import io.millrace.row.Row;
+import org.jspecify.annotations.Nullable;
 
 /** The compiled condition of one variable. Each thread needs its own. */
-record Definition(RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable, MatchRow values)
+record Definition(
+        RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable, MatchRow values)
         implements RowCondition, Dividing {
-    Definition(RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable) { this(filter, shortcut, shape, variable, new MatchRow(shape, variable));
+    Definition(RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable) {
+        this(filter, shortcut, shape, variable, new MatchRow(shape, variable));
     }
 
     @Override
     public boolean test(Row row, MatchedRows earlier) {
         values.wrap(earlier, row);
-long truth = shortcut == null ? WordCondition.UNDECIDED : shortcut.test(values);
-return truth == WordCondition.UNDECIDED ? filter.test(values) : truth != 0;
+        long truth = shortcut == null ? WordCondition.UNDECIDED : shortcut.test(values);
+        return truth == WordCondition.UNDECIDED ? filter.test(values) : truth != 0;
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.millrace.sql.internal.plan.match;
-import io.millrace.row.ColumnType;
 
 import io.millrace.extension.MatchedRows;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
@@ -27,7 +27,8 @@ final class MatchRow implements Row {
     private final Schema schema;
     private final Source[] sources;
     private final String[] steps;
-    private final int testedVariable; private final Decimal decimal = new Decimal();
+    private final int testedVariable;
+    private final Decimal decimal = new Decimal();
 
     private @Nullable MatchedRows match;
     private @Nullable Row tested;
@@ -57,26 +58,28 @@ final class MatchRow implements Row {
     }
 
     /** A time, or the digits of an exact number, by its column's index. It is {@link WordCondition#UNDECIDED} for a null, or if they need two words. */
-long word(int index) {
-    Source source = sources[index];
-    Row row = rowFor(source);
-    long word;
-    if (source.column instanceof Int64Column integer) {
-        word = row.get(integer);
-    } else if (source.column instanceof TimestampColumn time) {
-        word = row.get(time);
-    } else if (source.column.type().precision() <= ColumnType.MAX_NARROW_DIGITS) {
-        word = row.unscaled((DecimalColumn) source.column);
-    } else {
-        row.get((DecimalColumn) source.column, decimal);
-        word = decimal.high() == decimal.low() >> 63 ? decimal.low() : WordCondition.UNDECIDED;
+    long word(int index) {
+        Source source = sources[index];
+        Row row = rowFor(source);
+        long word;
+        if (source.column instanceof Int64Column integer) {
+            word = row.get(integer);
+        } else if (source.column instanceof TimestampColumn time) {
+            word = row.get(time);
+        } else if (source.column.type().precision() <= ColumnType.MAX_NARROW_DIGITS) {
+            word = row.unscaled((DecimalColumn) source.column);
+        } else {
+            row.get((DecimalColumn) source.column, decimal);
+            word = decimal.high() == decimal.low() >> 63 ? decimal.low() : WordCondition.UNDECIDED;
+        }
+        return word == 0 && row.isNull(source.column) ? WordCondition.UNDECIDED : word;
     }
-    return word == 0 && row.isNull(source.column) ? WordCondition.UNDECIDED : word;
-}
 
-private Row rowFor(Column column) { return rowFor(sources[column.index()]); }
+    private Row rowFor(Column column) {
+        return rowFor(sources[column.index()]);
+    }
 
-private Row rowFor(Source source) {
+    private Row rowFor(Source source) {
         MatchedRows rows = Objects.requireNonNull(match);
         if (source.reading == MatchValue.Reading.AGGREGATE) {
             return rows.aggregate(source.column.name());
