@@ -53,6 +53,7 @@ public final class Barrier {
     private @Nullable RocksTier tier;
     private List<SnapshotFile> sharedFiles = List.of();
     private volatile boolean hasDeltas;
+    private boolean isProvisional;
     private long sequence;
     private long clockNanos;
     private byte[] catalog = new byte[0];
@@ -69,6 +70,12 @@ public final class Barrier {
         sequence = afterSequence;
         clockNanos = atClockNanos;
         catalog = atCatalog.encode();
+        isProvisional = atCatalog.isProvisional();
+    }
+
+    /** As {@link Manifest#isProvisional}, which has to decode the catalog. */
+    synchronized boolean isProvisional() {
+        return isProvisional;
     }
 
     /** Has a stage begin to move its large caches into its tables. */

@@ -134,7 +134,7 @@ public final class CheckpointStore {
             kept.addFirst(manifest);
             mustSaveWhole = false;
             // No run goes on from a provisional end, so its checkpoint replaces none.
-            if (kept.size() > KEPT && !manifest.isProvisional()) {
+            if (kept.size() > KEPT && !barrier.isProvisional()) {
                 kept.removeLast();
             }
             sweep();

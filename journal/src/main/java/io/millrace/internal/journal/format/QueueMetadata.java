@@ -30,6 +30,10 @@ public final class QueueMetadata {
     private static final String ROLL_FORMAT = "yyyyMMdd-HHmm'V'";
 
     private static final int SEARCHED_BYTES = 4096;
+
+    /** The number of the newest file lies within this many bytes of the start. */
+    private static final int LISTING_BYTES = 512;
+
     private static final byte INT64_CODE = (byte) 0xA7;
     private static final int METADATA_FLAG = 0x4000_0000;
 
@@ -41,12 +45,12 @@ public final class QueueMetadata {
 
     /** The number of the newest file whose header Chronicle finished, or -1 if the table does not say. */
     public static int highestFile(Path journalDir) throws IOException {
-        return highestFile(read(journalDir));
+        return highestFile(read(journalDir, LISTING_BYTES));
     }
 
     /** Makes the table name no file after this one, so that those can be deleted. It deletes a table that a writer could not go on with. */
     public static void endAt(Path journalDir, Disk disk, int lastFile) throws IOException {
-        ByteBuffer table = read(journalDir);
+        ByteBuffer table = read(journalDir, SEARCHED_BYTES);
         if (lastFile < 0 || !isSound(table)) {
             disk.delete(path(journalDir));
         } else if (highestFile(table) > lastFile) {
@@ -57,7 +61,7 @@ public final class QueueMetadata {
 
     /** Notes that the files before this one are to go. A read-only tailer would otherwise wait for the oldest for ever. */
     public static void beginAt(Path journalDir, int firstFile) throws IOException {
-        int offset = valueOffset(read(journalDir), LOWEST_FILE_KEY);
+        int offset = valueOffset(read(journalDir, SEARCHED_BYTES), LOWEST_FILE_KEY);
         if (offset >= 0) {
             put(journalDir, offset, firstFile);
         }
@@ -73,9 +77,11 @@ public final class QueueMetadata {
         }
     }
 
-    private static ByteBuffer read(Path journalDir) throws IOException {
+    private static ByteBuffer read(Path journalDir, int bytes) throws IOException {
         try (InputStream in = Files.newInputStream(path(journalDir))) {
-            return ByteBuffer.wrap(in.readNBytes(SEARCHED_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+            byte[] start = new byte[bytes];
+            return ByteBuffer.wrap(start, 0, in.readNBytes(start, 0, start.length))
+                    .order(ByteOrder.LITTLE_ENDIAN);
         } catch (NoSuchFileException e) {
             return ByteBuffer.allocate(0);
         }
@@ -124,6 +130,6 @@ public final class QueueMetadata {
     }
 
     private static int indexOf(ByteBuffer table, String text) {
-        return StandardCharsets.ISO_8859_1.decode(table.duplicate()).toString().indexOf(text);
+        return new String(table.array(), 0, table.limit(), StandardCharsets.ISO_8859_1).indexOf(text);
     }
 }
