@@ -28,23 +28,30 @@ final class CheckpointPauses {
     private final SplittableRandom random = new SplittableRandom(1);
     private final AtomicLong longestGapNanos = new AtomicLong();
     private volatile long lastRowNanos;
+    private long longestWriteNanos;
 
-    /** One checkpoint, and the stretch without one before it. */
-    record Round(long quietGapNanos, long gapNanos, long durationNanos, long rows, Checkpoint checkpoint) {
+    /**
+     * One checkpoint, and the stretch without one before it.
+     *
+     * @param writeNanos the longest that the feed took to write a batch, which is a gap too, but no pause of a worker
+     */
+    record Round(
+            long quietGapNanos, long gapNanos, long writeNanos, long durationNanos, long rows, Checkpoint checkpoint) {
         static final String HEADINGS =
-                "workers     MiB  took, ms  rows a second  longest gap, ms  without a checkpoint  own gauge";
+                "workers     MiB  took, ms  rows a second  longest gap, ms  without a checkpoint  own gauge  longest write";
 
         String line(int workers) {
             return String.format(
                     Locale.ROOT,
-                    "%7d %7d %9.0f %,14.0f %16.2f %21.2f %10.2f",
+                    "%7d %7d %9.0f %,14.0f %16.2f %21.2f %10.2f %14.2f",
                     workers,
                     checkpoint.writtenBytes() >> 20,
                     durationNanos / NANOS_PER_MILLI,
                     rows * 1e9 / durationNanos,
                     gapNanos / NANOS_PER_MILLI,
                     quietGapNanos / NANOS_PER_MILLI,
-                    checkpoint.pause().toNanos() / NANOS_PER_MILLI);
+                    checkpoint.pause().toNanos() / NANOS_PER_MILLI,
+                    writeNanos / NANOS_PER_MILLI);
         }
     }
 
@@ -70,6 +77,7 @@ final class CheckpointPauses {
         feed(bars, writer, () -> System.nanoTime() > quietUntil);
         long quietGapNanos = longestGapNanos.getAndSet(0);
 
+        longestWriteNanos = 0;
         long startNanos = System.nanoTime();
         CompletableFuture<Checkpoint> checkpoint =
                 CompletableFuture.supplyAsync(bars::checkpoint, task -> new Thread(task).start());
@@ -77,14 +85,17 @@ final class CheckpointPauses {
         long durationNanos = System.nanoTime() - startNanos;
         // A gap counts only once it has ended.
         bars.change(writer, random);
-        return new Round(quietGapNanos, longestGapNanos.get(), durationNanos, rows, checkpoint.join());
+        return new Round(
+                quietGapNanos, longestGapNanos.get(), longestWriteNanos, durationNanos, rows, checkpoint.join());
     }
 
     /** Sends half a million rows a second, and returns how many. */
     private long feed(OpenBars bars, TradeWriter writer, BooleanSupplier isOver) {
         long rows = 0;
         for (long dueNanos = System.nanoTime(); !isOver.getAsBoolean(); rows += BATCH_ROWS) {
+            long startNanos = System.nanoTime();
             bars.trade(writer, random, BATCH_ROWS);
+            longestWriteNanos = Math.max(longestWriteNanos, System.nanoTime() - startNanos);
             dueNanos += BATCH_NANOS;
             LockSupport.parkNanos(dueNanos - System.nanoTime());
         }
