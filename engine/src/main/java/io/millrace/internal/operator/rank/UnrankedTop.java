@@ -149,11 +149,11 @@ final class UnrankedTop extends KeyedTop {
         long opposite = partition + (enters ? LEAVING : ENTERING);
         int length = blobs.length(opposite);
         for (int at = offsetAfter(opposite, entry) - width; at >= 0; at -= width) {
-            long other = blobs.address(opposite) + at;
-            if (format.compare(other, entry) != 0) {
+            long noted = blobs.address(opposite) + at;
+            if (format.compare(entry, noted) != 0) {
                 break;
-            } else if (format.haveSameRow(other, entry)) {
-                Memory.copy(other + width, other, length - at - width);
+            } else if (format.haveSameRow(entry, noted)) {
+                Memory.copy(noted + width, noted, length - at - width);
                 blobs.resize(opposite, length - width);
                 return;
             }
