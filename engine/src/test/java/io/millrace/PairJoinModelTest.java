@@ -273,4 +273,42 @@ class PairJoinModelTest {
         assertThatThrownBy(() -> Join.lookup().within(ofMillis(0), ofMillis(1))).hasMessageContaining("Join.all()");
         assertThatThrownBy(() -> Join.all().semi().leftOuter()).hasMessageContaining("only one");
     }
+
+    @Test
+    void howLongARowMeetsTotalsOwesNothingToCheckpoints() {
+        Harness.Result result = Harness.of(job -> job.collect(
+                        "out",
+                        joinedToTotals(
+                                job,
+                                job.source("r", 0)
+                                        .keyBy("key")
+                                        .window(Windows.global())
+                                        .early(Trigger.everyRow()))))
+                .rows("l", "12,a,1 8,b,2 9,a,3 12,c,4")
+                .rows("r", "14,z,0 14,b,10 15,z,0 15,a,20")
+                .run();
+        assertThat(applied(result.of("out"))).containsExactly("12,a,1,20");
+    }
+
+    @Test
+    void howLongARowMeetsExpiredTotalsOwesNothingToBatches() {
+        Harness.Result result = Harness.of(job -> job.collect(
+                        "out",
+                        joinedToTotals(
+                                job,
+                                job.source("r", 0)
+                                        .keyBy("key")
+                                        .ttl(Ttl.ofEventTime(ofMillis(2)))
+                                        .window(Windows.global()))))
+                .rows("l", "8,a,1 9,b,2 30,b,3")
+                .rows("r", "1,z,0 2,z,0 7,z,0 8,a,10 11,z,0 18,z,0 19,b,20 22,z,0 23,z,0")
+                .run();
+        assertThat(result.of("out")).containsExactly("8,a,1,10", "30,b,3,20");
+    }
+
+    private static Flow joinedToTotals(Harness.Builder job, WindowedFlow windows) {
+        KeyedFlow totals =
+                windows.aggregate(Aggregates.sum("value").as("total")).keyBy("key");
+        return job.source("l", 10).keyBy("key").join(totals, Join.all().within(ofMillis(-5), ofMillis(5)));
+    }
 }

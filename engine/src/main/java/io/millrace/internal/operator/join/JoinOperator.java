@@ -48,7 +48,7 @@ abstract class JoinOperator {
     }
 
     /** Called before any row of a batch is taken. */
-    void prepare(Side side) {}
+    void prepare(Side side, Batch batch) {}
 
     /** Takes a row that is not late. The side's key extractor is on it. */
     abstract void add(Side side, Batch batch, int row, long time);
@@ -197,7 +197,7 @@ abstract class JoinOperator {
 
         @Override
         protected void prepare(Batch batch) {
-            JoinOperator.this.prepare(this);
+            JoinOperator.this.prepare(this, batch);
         }
 
         @Override

@@ -37,6 +37,9 @@ final class PairJoin extends JoinOperator {
     /** Numbers the rows that are no changes. Unlike origins, these numbers are the same after a restore. */
     private long lastPlace;
 
+    /** Whether the current batch may have a row with no time, whose partners depend on the watermark just before it. */
+    private boolean followsEachWatermark;
+
     PairJoin(OperatorContext context, PairOperation operation) {
         super(context, operation.join(), operation.rule().highNanos());
         JoinRule.Pairs rule = operation.rule();
@@ -93,7 +96,10 @@ final class PairJoin extends JoinOperator {
     }
 
     @Override
-    void prepare(Side side) {
+    void prepare(Side side, Batch batch) {
+        int[] rows = batch.selection();
+        followsEachWatermark =
+                isPlain && isBounded && batch.timeline().greatestTime(rows[0], rows[batch.count() - 1] + 1) >= TIMELESS;
         lefts.held.prepare(side.extractor());
         rights.held.prepare(side.extractor());
         if (waiting != null && right.watermark() == Nanos.END && left.watermark() != Nanos.END && !rights.counts()) {
@@ -103,7 +109,7 @@ final class PairJoin extends JoinOperator {
 
     @Override
     int mostRunRows(Side side) {
-        return releasesInOnePhase() ? Batch.MAX_ROWS : 0;
+        return releasesInOnePhase() && !followsEachWatermark ? Batch.MAX_ROWS : 0;
     }
 
     @Override

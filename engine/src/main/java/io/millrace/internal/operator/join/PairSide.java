@@ -287,9 +287,11 @@ final class PairSide {
 
     /** Moves to the first of the other side's rows that are within the bounds of a time, and returns whether there is one. */
     private boolean firstNear(KeyExtractor key, long time) {
-        return (isBounded && time != TIMELESS)
-                ? other.held.first(key, Math.min(Nanos.plus(time, fromNanos), TIMELESS), Nanos.plus(time, toNanos))
-                : other.held.first(key, Nanos.BEGINNING, Nanos.END);
+        if (isBounded && time != TIMELESS) {
+            return other.held.first(key, Math.min(Nanos.plus(time, fromNanos), TIMELESS), Nanos.plus(time, toNanos));
+        }
+        // Expired rows may linger, for a time that depends on when they were spilled, so they are passed over.
+        return other.held.first(key, isBounded ? other.earliestHeld() : Nanos.BEGINNING, Nanos.END);
     }
 
     /** Notes that the row under the cursor has gained or lost a partner. A loss shows once its change is complete. */
