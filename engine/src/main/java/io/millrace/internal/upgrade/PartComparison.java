@@ -178,10 +178,15 @@ final class PartComparison {
                     && Version1Job.outline(sentence.get(), true)
                             .equals(Version1Job.outline(Version1Job.write(is), true));
         }
-        return growth.explains(Lineage.strip(is), Lineage.strip(was))
+        return growth.explains(withoutSizes(is), withoutSizes(was))
                 && (node.role() != Node.Role.SINK
                         || growth.explainsEach(
                                 is.list("columns", Identity.class), was.list("columns", Identity.class)));
+    }
+
+    /** The size of an aggregate's state follows from the types. */
+    private static Identity withoutSizes(Identity part) {
+        return Lineage.strip(part).map((name, value) -> name.equals("state_bytes") ? null : value);
     }
 
     /** An identity does not always say how the operator stores the rows that it is given. A window over final rows stores none. */

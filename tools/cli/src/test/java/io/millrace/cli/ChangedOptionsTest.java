@@ -102,10 +102,13 @@ class ChangedOptionsTest {
     }
 
     @Test
-    void lateRowsAreAdvisedToTakeAnotherDirectoryInWhichTheyCount() {
+    void lateRowsAreAdvisedAnUpgradeAndAlsoCountInAnotherDirectory() {
         String rows = FIRST + "2025-01-06T09:30:02Z,A,9,7\n";
-        assertThat(job(rows, BARS).err()).contains("--out-of-order", "name another --dir");
+        assertThat(job(rows, BARS).err()).contains("--out-of-order", "give --upgrade");
         assertThat(Outcome.of("bars", dir.resolve("run"), "--every 3s --out-of-order 5s --dir", dir.resolve("next"))
+                        .results())
+                .isEqualTo(Outcome.fed(HEADER + rows, BARS, "--out-of-order 5s").results());
+        assertThat(Outcome.fed(HEADER, BARS, "--out-of-order 5s --upgrade --dir", dir.resolve("run"))
                         .results())
                 .isEqualTo(Outcome.fed(HEADER + rows, BARS, "--out-of-order 5s").results());
     }

@@ -186,8 +186,7 @@ class UpgradeCommandTest {
     @Test
     void aSourceWidensAColumnAndAReferenceTableComesWithItsQuery() throws IOException {
         String query = VOLUMES.formatted("WHERE size > 5");
-        stopAfter(
-                trades(0, 200), "run", job("from: '-', type: {size: 'DECIMAL(10,1)', symbol: VARCHAR(2)}", "a", query));
+        stopAfter(trades(0, 200), "run", job("from: '-', type: {size: BIGINT, symbol: VARCHAR(2)}", "a", query));
         Files.writeString(at("s.csv"), "symbol,sector\nS0,Oil\n");
         Path changed = job(
                 "from: '-', type: {size: 'DECIMAL(30,2)', symbol: VARCHAR(8)}}\n  s: {from: s.csv",

@@ -43,7 +43,7 @@ class UpgradeKillTest {
                 .orElseThrow();
         Outcome.of("run", changed.writeIn(dir.resolve("whole"), input)).results();
 
-        long barBytes = 1000 + random.nextInt(10_000);
+        long barBytes = 1000L + random.nextInt(10_000);
         kill(
                 () -> live.resolve(old.files().get("bars")).toFile().length() > barBytes,
                 0,
