@@ -471,6 +471,68 @@ class UpgradeTest {
         assertThat(lines("new")).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void whatAWarmUpCoveredIsMissingFromTheJournal(int days) {
+        Consumer<Source> old = p -> to("totals", totals(p));
+        Path root = dir;
+        dir = root.resolve("0");
+        run(job(old), 0, 15);
+        for (int day = 1; day <= days; day++) {
+            dir = root.resolve("" + day);
+            run(job(old).warmUp(List.of(root.resolve("" + (day - 1)))), 15, day == days ? 35 : 15);
+        }
+        assertThatThrownBy(job(old.andThen(p -> to("new", totals(p)))).upgrade()::start)
+                .hasMessageContainingAll("cannot be rebuilt", "a warm-up");
+        run(job(old.andThen(p -> bars("bars", p))).upgrade(), 35, 41);
+        assertThat(lines("bars")).containsExactly("20,30,a,10", "30,40,a,10");
+        assertThat(lines("totals")).endsWith("40,a,1,41");
+    }
+
+    @Test
+    void aWarmUpWarnsOfAnOriginThatOtherFiltersMade() {
+        Path root = dir;
+        Consumer<Source> old = p -> bars("bars", before(p, 3).fingerprint("3"));
+        dir = root.resolve("0");
+        run(job(old), 0, 15);
+        dir = root.resolve("1");
+        run(job(old).warmUp(List.of(root.resolve("0"))), 15, 17);
+        dir = root.resolve("2");
+        run(job(old).warmUp(List.of(root.resolve("1"))), 17, 18);
+        assertThat(warnings).isEmpty();
+        dir = root.resolve("3");
+        run(job(p -> bars("bars", before(p, 5).fingerprint("5"))).warmUp(List.of(root.resolve("1"))), 17, 18);
+        assertThat(warnings).singleElement().asString().contains("other filters");
+    }
+
+    @Test
+    void aCountingSinkDoesNotGoOnFromAnAttemptWithAnotherDefault() {
+        run(job(p -> bars("bars", p)), 0, 45);
+        AtomicInteger held = new AtomicInteger();
+        Sink<Row> failing = new Sink<>() {
+            @Override
+            public long open(SinkPosition checkpointed) {
+                return held.get();
+            }
+
+            @Override
+            public void accept(Row row) throws IOException {
+                if (held.incrementAndGet() == 2) {
+                    throw new IOException("down");
+                }
+            }
+        };
+        IntFunction<EngineBuilder> next = millis -> job(p -> {
+                    Parameter.OfInt64 least = pipeline.parameters().int64("least", millis);
+                    p.filter(row -> row.time() >= least.get() * Ticks.MILLI).to("new", failing);
+                })
+                .upgrade();
+        assertThatThrownBy(next.apply(10)::start).isInstanceOf(SinkException.class);
+        assertThatThrownBy(next.apply(20)::start).hasMessageContaining("it holds 2 results");
+        next.apply(10).start().close();
+        assertThat(held).hasValue(35);
+    }
+
     @Test
     void aSavepointIsNotUpgraded() {
         try (Engine engine =

@@ -22,7 +22,8 @@ import java.util.Map;
  * those before it, and it carries the version of all that the engine writes there. One thread at a time uses it.
  *
  * <pre>
- *  catalog: magic "MRCT" | version | flags | source count | sources | {@linkplain JournaledParameters parameters}, if a flag says so
+ *  catalog: magic "MRCT" | version | flags | source count | sources | {@linkplain JournaledParameters parameters} | warm-up, each if a flag says so
+ *  warm-up: count | (source name, time)...
  *  source:  name | column count | (name, type)... | lane count | lanes
  *  lane:    name | bounded | ended (1), left out (2), timed (4) | greatest time, if timed | position length, or -1 | position
  * </pre>
@@ -36,9 +37,11 @@ public final class JournalCatalog {
     private static final int SAVEPOINT_FLAG = 2;
     private static final int PROVISIONAL_FLAG = 4;
     private static final int PARAMETERS_FLAG = 8;
+    private static final int WARMED_FLAG = 16;
 
     private final List<SourceRecord> sources = new ArrayList<>();
     private final JournaledParameters parameters = new JournaledParameters();
+    private final Map<String, Long> warmedUntil = new LinkedHashMap<>();
     private int flags;
 
     private JournalCatalog() {}
@@ -68,6 +71,9 @@ public final class JournalCatalog {
             if ((catalog.flags & PARAMETERS_FLAG) != 0) {
                 catalog.parameters.putAll(JournaledParameters.read(in));
             }
+            for (int count = (catalog.flags & WARMED_FLAG) == 0 ? 0 : in.readInt(); count > 0; count--) {
+                catalog.warmedUntil.put(in.readUTF(), in.readLong());
+            }
             return catalog;
         } catch (IOException | IllegalArgumentException e) {
             throw new MillraceException("The journal's list of sources cannot be read: " + e, e);
@@ -87,6 +93,13 @@ public final class JournalCatalog {
             }
             if (!known.isEmpty()) {
                 JournaledParameters.write(known, out);
+            }
+            if ((flags & WARMED_FLAG) != 0) {
+                out.writeInt(warmedUntil.size());
+                for (Map.Entry<String, Long> source : warmedUntil.entrySet()) {
+                    out.writeUTF(source.getKey());
+                    out.writeLong(source.getValue());
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -128,6 +141,16 @@ public final class JournalCatalog {
 
     public void markFromSavepoint() {
         flags |= SAVEPOINT_FLAG;
+    }
+
+    /** The last event time that a warm-up covered for a source, in lanes that this journal does not have. Without one, it is the beginning of time. */
+    public long warmedUntil(String source) {
+        return warmedUntil.getOrDefault(source, Nanos.BEGINNING);
+    }
+
+    public void markWarmed(String source, long untilNanos) {
+        flags |= WARMED_FLAG;
+        warmedUntil.put(source, untilNanos);
     }
 
     /** Whether the file that it begins, or the checkpoint that holds it, is part of an end that the next start takes back. */

@@ -3,6 +3,7 @@ package io.millrace.internal.recovery;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Diagnostic.Kind;
 import io.millrace.internal.checkpoint.JobIdentity;
+import io.millrace.internal.checkpoint.Lineage;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
@@ -21,6 +22,7 @@ import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.ProvisionalFiles;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
@@ -171,6 +173,14 @@ public final class Replay {
                 .isEmpty();
     }
 
+    private boolean hasOtherCode(Manifest manifest) {
+        Map<String, Identity> stored = manifest.job().parts();
+        return JobIdentity.of(run.plan(), manifest).withoutSinks().parts().entrySet().stream()
+                .anyMatch(part -> Lineage.in(part.getValue())
+                        .filter(lineage -> lineage.hasOtherCode(stored.get(part.getKey())))
+                        .isPresent());
+    }
+
     private StartPoint withoutCheckpoint(JournalCursor cursor) {
         if (cursor.firstSequence() == 1 && isSoundBeforeRange(cursor)) {
             cursor.seek(1);
@@ -211,6 +221,12 @@ public final class Replay {
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
             if (isOfThisJob(origin)) {
+                if (hasOtherCode(origin)) {
+                    run.warn(Diagnostic.ofRun(
+                            Kind.DOUBTFUL_RESULTS,
+                            "The journal in {} goes on from state that was made with other filters or expressions, so the first results are partly theirs.",
+                            directory.path()));
+                }
                 return StartPoint.of(origin);
             }
             warnOfPartialWindows("The journal goes on from a savepoint of another job");

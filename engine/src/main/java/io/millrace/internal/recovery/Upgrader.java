@@ -132,10 +132,21 @@ final class Upgrader {
         String results = run.plan().upstreamOf(List.of(node)).nodes().stream()
                 .filter(Node::isPart)
                 .map(part -> String.valueOf(job.parts().get(part.toString())))
-                .collect(Collectors.joining(", ", "from entry " + upgrade.gaps().firstSequence() + ": ", ""));
+                .collect(
+                        Collectors.joining(", ", "from entry " + upgrade.gaps().firstSequence() + ": ", newDefaults()));
         NewSink<T> standIn = new NewSink<>(node.name(), sink, folder, results);
         newSinks.add(standIn);
         return standIn;
+    }
+
+    /** The parameters that come with the upgrade, whose defaults hold for all of the journal. */
+    private String newDefaults() {
+        return run.plan().parameters().all().stream()
+                .filter(parameter -> catalog.parameters().find(parameter.name()).isEmpty())
+                .map(parameter ->
+                        ", " + parameter.name() + "=" + parameter.defaultValue().text())
+                .sorted()
+                .collect(Collectors.joining());
     }
 
     private void rebuild(Launcher side) {

@@ -108,9 +108,21 @@ public record WarmUp(List<Path> directories, long untilNanos) {
 
     private static Manifest withoutLanes(Manifest state, Plan plan) {
         Map<String, List<Long>> scalars = new TreeMap<>(state.scalars());
+        JournalCatalog earlier = state.decodeCatalog();
+        JournalCatalog catalog = JournalCatalog.of(plan.sourceSchemas());
         for (String source : plan.sourceSchemas().keySet()) {
-            scalars.computeIfPresent(Node.nameOfSource(source), (name, saved) -> SourceLanes.savedWithoutLanes(saved));
+            List<Long> saved = requireNonNull(scalars.get(Node.nameOfSource(source)));
+            // An upgrade must know how far the input goes that the new journal lacks. Rows before the watermark are
+            // late there.
+            long watermark = saved.get(0);
+            long passed = watermark == Nanos.BEGINNING ? watermark : watermark - 1;
+            catalog.markWarmed(
+                    source,
+                    earlier.source(source).lanes().stream()
+                            .mapToLong(lane -> SourceLanes.latestOf(lane, saved))
+                            .reduce(Math.max(passed, earlier.warmedUntil(source)), Math::max));
+            scalars.put(Node.nameOfSource(source), SourceLanes.savedWithoutLanes(saved));
         }
-        return state.withInputs(JournalCatalog.of(plan.sourceSchemas()), scalars);
+        return state.withInputs(catalog, scalars);
     }
 }

@@ -17,7 +17,7 @@ import io.millrace.internal.time.Nanos;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Says what a journal lacks of each source's input, because it has been pruned or begins at a savepoint. */
+/** Says what a journal lacks of each source's input, because it has been pruned, or begins at a savepoint or a warm-up. */
 public final class JournalGaps {
     private final Manifest checkpoint;
     private final JobIdentity stored;
@@ -50,7 +50,7 @@ public final class JournalGaps {
 
     /** What is to be said of the journal, if there are any. */
     public String cause() {
-        return firstSequence > 1 ? "has been pruned" : "begins at a savepoint";
+        return firstSequence > 1 ? "has been pruned" : "begins at a savepoint or a warm-up";
     }
 
     /** Whether input is missing of any source at or before a part. */
@@ -65,21 +65,17 @@ public final class JournalGaps {
         List<LaneRecord> lanes = beginning.schemas().containsKey(source.name())
                 ? beginning.source(source.name()).lanes()
                 : List.of();
-        if (lanes.stream().allMatch(lane -> lane.greatestTime() == Nanos.BEGINNING)) {
+        long warmed = beginning.warmedUntil(source.name());
+        if (warmed == Nanos.BEGINNING && lanes.stream().allMatch(lane -> lane.greatestTime() == Nanos.BEGINNING)) {
             return Nanos.BEGINNING;
         } else if (rulesOf(source).isIngest()) {
             return firstClockNanos;
         } else if (!keepsTimeColumn(source)) {
             return Nanos.END;
         }
-        // The journal's bound is unknown if it began in version 1, and is far too late after one row with a wild time.
         return lanes.stream()
-                .mapToLong(lane -> {
-                    long believed = SourceLanes.savedGreatest(saved(source), lane.index());
-                    return believed == Nanos.BEGINNING ? lane.greatestTime() : Math.min(believed, lane.greatestTime());
-                })
-                .max()
-                .orElseThrow();
+                .mapToLong(lane -> SourceLanes.latestOf(lane, saved(source)))
+                .reduce(warmed, Math::max);
     }
 
     private boolean keepsTimeColumn(Node source) {
@@ -98,8 +94,7 @@ public final class JournalGaps {
                 ? checkpoint.clockNanos()
                 : checkpoint.decodeCatalog().source(source.name()).lanes().stream()
                         .mapToLong(lane -> SourceLanes.savedGreatest(saved(source), lane.index()))
-                        .max()
-                        .orElse(Nanos.BEGINNING);
+                        .reduce(beginning.warmedUntil(source.name()), Math::max);
     }
 
     /** No row that has counted by the checkpoint has a later time. Unlike {@link #greatestTime}, it covers a leap that is still doubted. */

@@ -229,6 +229,36 @@ class UpgradeCommandTest {
     }
 
     @Test
+    void aParameterOfAnotherTypeChangesTheStepsThatReadIt() throws IOException {
+        Word query = new Word("SELECT SUM(size / :lot) AS lots FROM t");
+        stopAfter(trades(0, 200), "sql", query, "t=- --param lot=7 --out", at("a.csv"));
+        stored(trades(200, 400), "sql", query, "t=- --param lot=7.0 --upgrade --out", at("a.csv"))
+                .assertRefused(1, "needs a new output");
+        stored(trades(200, 400), "sql", query, "t=- --param lot=7.0 --upgrade --out", at("b.csv"))
+                .results();
+        assertThat(at("b.csv"))
+                .hasContent(Outcome.fed(trades(0, 400), "sql", query, "t=- --param lot=7.0")
+                        .results());
+    }
+
+    @Test
+    void aReplayOfAWarmedJobThatWasUpgradedSaysThatItMayDiffer() {
+        stopAfter(trades(0, 100), "top - --every 1m");
+        Object[] next = {"top - --upgrade --dir", at("next"), "--warm-up", at("run")};
+        Outcome.fed(
+                        trades(100, 200),
+                        Stream.concat(Stream.of(next), Stream.of("--every 1m")).toArray())
+                .results();
+        assertThat(Outcome.fed(
+                                trades(200, 400),
+                                Stream.concat(Stream.of(next), Stream.of("--every 2m"))
+                                        .toArray())
+                        .err())
+                .contains("withheld");
+        assertThat(Outcome.of("replay", at("next")).err()).contains("has been changed since it began");
+    }
+
+    @Test
     void filesThatHaveBeenReadCannotBeReadInAnotherWay() throws IOException {
         Path file = Files.writeString(at("t.csv"), trades(0, 10));
         stored("", "top", file, "--every 1m").results();

@@ -59,11 +59,14 @@ record JobAttempt(
         Assembly assembly = Optional.ofNullable(standby)
                 .flatMap(waited -> waited.assemblyFor(job, inputs))
                 .orElseGet(() -> Assembly.of(spec, execution(), job, wiring, inputs.shapes(), inputs.isLive()));
+        // A replay of an upgraded job has no use for the state that the old one began with.
+        boolean losesOrigin = upgrade != null && directory != null && directory.hasOrigin();
         StoredJob current = new StoredJob(
                 JobChanges.essence(job),
                 inputs.shapes(),
                 resumed != null
                         && (resumed.amended()
+                                || losesOrigin
                                 || (upgrade == null && JobChanges.changesResults(job, inputs.shapes(), resumed))));
         if (upgrade != null) {
             upgrade.prepare(assembly.builder(), current);

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.source;
 
+import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.operator.WatermarkCoalescer;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
@@ -188,6 +189,13 @@ public final class SourceLanes {
     /** The greatest time that a lane had believed, in what a source saved. */
     public static long savedGreatest(List<Long> saved, int index) {
         return saved.get(2 + index * SAVED_TIMES);
+    }
+
+    /** No row that counted in a lane, up to where a catalog has it, is later than this. The source may have saved since then. */
+    public static long latestOf(LaneRecord lane, List<Long> saved) {
+        // The journal's bound is unknown if it began in version 1, and is far too late after one row with a wild time.
+        long believed = savedGreatest(saved, lane.index());
+        return believed == Nanos.BEGINNING ? lane.greatestTime() : Math.min(believed, lane.greatestTime());
     }
 
     /** A lane's watermark in what a source saved. */

@@ -16,6 +16,7 @@ import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.internal.query.SqlCondition;
 import io.millrace.jobs.internal.text.SpecWriter;
+import io.millrace.jobs.spec.ParameterSpec;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Timing;
@@ -166,9 +167,24 @@ public final class JobChanges {
                 was.reading().get(option).or(() -> now.reading().get(option)).orElse(null));
     }
 
-    /** One phrase for each query whose text has changed. The engine judges whether its state and columns are still the same. */
+    /** One phrase for each query whose text has changed, and each parameter whose type has. The engine judges whether its state and columns are still the same. */
     public static List<Message> mends(JobDefinition job, StoredJob stored) {
-        return StoredSettings.differences(stored.job(), job, SQL.key()::equals);
+        return withRetyped(StoredSettings.differences(stored.job(), job, SQL.key()::equals), job, stored);
+    }
+
+    /** Adds a phrase for each parameter that has another type, with which the same SQL may compute something else. */
+    private static List<Message> withRetyped(List<Message> others, JobDefinition job, StoredJob stored) {
+        List<Message> phrases = new ArrayList<>(others);
+        if (job.query() instanceof Query.Sql now && stored.job().query() instanceof Query.Sql then) {
+            for (ParameterSpec is : now.parameters()) {
+                then.parameters().stream()
+                        .filter(was -> was.name().equalsIgnoreCase(is.name())
+                                && !was.type().equals(is.type()))
+                        .forEach(was -> phrases.add(
+                                Message.of("the parameter {} was {} and is now {}", is.name(), was.type(), is.type())));
+            }
+        }
+        return phrases;
     }
 
     /** Refuses columns that cannot hold the journal's rows, and returns a phrase for each that is wider than it was. */
@@ -259,7 +275,7 @@ public final class JobChanges {
 
     /** One phrase for each setting that is not as it is stored. */
     public static List<Message> all(JobDefinition job, StoredJob stored) {
-        return StoredSettings.differences(stored.job(), essence(job), key -> true);
+        return withRetyped(StoredSettings.differences(stored.job(), essence(job), key -> true), job, stored);
     }
 
     private static MillraceException changed(Path path, String verb, List<Message> differences, Message wayOn) {

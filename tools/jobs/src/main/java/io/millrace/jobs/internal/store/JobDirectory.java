@@ -122,6 +122,11 @@ public record JobDirectory(Path path) {
         }
     }
 
+    /** Whether its run began with the state of a savepoint or a warm-up. */
+    public boolean hasOrigin() {
+        return Files.exists(path.resolve("origin"));
+    }
+
     public boolean hasJob() {
         return Files.exists(path.resolve(JOB));
     }
