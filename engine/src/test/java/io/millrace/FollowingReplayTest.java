@@ -1,5 +1,6 @@
 package io.millrace;
 
+
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
 import static io.millrace.Ticks.tumbling;

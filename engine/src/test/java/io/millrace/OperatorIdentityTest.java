@@ -1,5 +1,6 @@
 package io.millrace;
 
+
 import static io.millrace.Aggregates.count;
 import static io.millrace.Aggregates.last;
 import static io.millrace.Aggregates.sum;

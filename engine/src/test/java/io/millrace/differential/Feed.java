@@ -1,5 +1,6 @@
 package io.millrace.differential;
 
+
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.RowWriter;

@@ -1,5 +1,6 @@
 package io.millrace.differential;
 
+
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import java.util.List;

@@ -14,12 +14,14 @@ import io.millrace.internal.aggregate.fold.OverflowException;
 import io.millrace.internal.entry.JournalFailures;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.parameter.ParameterValues;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.rocksdb.TierException;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,8 @@ public final class FailureLatch {
         private static final long serialVersionUID = 1;
     }
 
-    private record Cause(Throwable thrown, long sequence) {}
+    /** @param parameters those with which the failing thread was running its entry */
+    private record Cause(Throwable thrown, long sequence, ParameterValues parameters) {}
 
     public FailureLatch(long budgetBytes, boolean onRocksDb) {
         this.onRocksDb = onRocksDb;
@@ -55,7 +58,7 @@ public final class FailureLatch {
      * it is of an earlier entry, which a slower thread had yet to reach.
      */
     public void record(Throwable thrown, long sequence) {
-        Cause cause = new Cause(thrown, sequence);
+        Cause cause = new Cause(thrown, sequence, ParameterValues.current());
         first.updateAndGet(old -> old == null || (sequence > 0 && sequence < old.sequence()) ? cause : old);
         wakeAll.run();
     }
@@ -108,7 +111,7 @@ public final class FailureLatch {
                 cause.sequence() == 0 ? "" : (journaled ? " at journal entry " : " at input entry ") + cause.sequence();
         Throwable thrown = cause.thrown();
         if (thrown instanceof OperatorFailure failure) {
-            return explain(failure, "The " + failure.getMessage() + " failed" + where);
+            return explain(failure, "The " + failure.getMessage() + " failed" + where, cause.parameters());
         }
         if (thrown instanceof JobChangedException || thrown instanceof DamagedDataException) {
             // These end the start, so they have one caller, and its stack.
@@ -122,7 +125,7 @@ public final class FailureLatch {
                 : new MillraceException("The engine failed" + where + ": " + thrown, thrown);
     }
 
-    private MillraceException explain(OperatorFailure failure, String what) {
+    private MillraceException explain(OperatorFailure failure, String what, ParameterValues parameters) {
         Throwable root = requireNonNull(failure.getCause());
         if (root instanceof BudgetExceededException) {
             String ending = journaled ? " and start again: the journal has all the input." : ".";
@@ -135,6 +138,9 @@ public final class FailureLatch {
             return new MemoryBudgetException(message, failure.name(), budgetBytes, root);
         }
         Message message = Message.of("{}: {}", what, isSelfExplaining(root) ? root : asMistakeInCode(root));
+        if (journaled && !failure.isInSink()) {
+            message = message.then("{}", adviceOn(parameters.changed()));
+        }
         Throwable unwrapped = root instanceof UncheckedIOException ? root.getCause() : root;
         return failure.isInSink() && unwrapped instanceof IOException io
                 ? new SinkException(message, failure.name(), io)
@@ -158,5 +164,14 @@ public final class FailureLatch {
         String wayOut =
                 " The same entry would fail again: mend the code and start again, or run a changed job over this journal.";
         return text + (text.endsWith(".") ? "" : ".") + (journaled ? wayOut : "");
+    }
+
+    /** A value that was set is journaled before the entry, so neither a restart nor another default is rid of it. */
+    private static String adviceOn(List<String> changed) {
+        return changed.isEmpty()
+                ? ""
+                : " The entry has " + String.join(", ", changed)
+                        + ", and no later change applies to it. If that is the cause, guard the"
+                        + " expression for the rows that fail, as with CASE, start again, and then set another value.";
     }
 }

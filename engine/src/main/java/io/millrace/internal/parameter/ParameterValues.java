@@ -1,5 +1,6 @@
 package io.millrace.internal.parameter;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -84,5 +85,13 @@ public final class ParameterValues {
                                     + "' has a value only while its pipeline runs a function or gives a sink a result. Elsewhere, ask Engine.get.");
         }
         return values[parameter.index()];
+    }
+
+    /** Those that are not at their defaults, each as {@code name=value}. */
+    public List<String> changed() {
+        return Arrays.stream(declared)
+                .filter(each -> !get(each).text().equals(each.defaultValue().text()))
+                .map(each -> each.name() + "=" + get(each).text())
+                .toList();
     }
 }

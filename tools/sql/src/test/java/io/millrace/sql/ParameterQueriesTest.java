@@ -18,6 +18,7 @@ import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -262,5 +264,43 @@ class ParameterQueriesTest {
 
         assertThat(uses.of("code")).contains(ColumnUses.Use.TEXT);
         assertThat(uses.of("qty")).contains(ColumnUses.Use.NUMBER);
+    }
+
+    @Test
+    void aValueThatFailsARowIsNamedAndAGuardGetsPastIt(@TempDir Path dir) {
+        sql.query("q", "SELECT size * :n AS v FROM t", QuerySettings.defaults())
+                .rows()
+                .to("out", row -> {});
+        String advice = "The entry has n=" + Long.MAX_VALUE + ", and no later change applies to it.";
+        assertThatThrownBy(() -> {
+                    try (Engine engine =
+                            Engine.builder(pipeline).workers(0).directory(dir).start()) {
+                        engine.set(n, Long.MAX_VALUE);
+                        RowWriter out = engine.writer(trades);
+                        trade(out, 1, "AB", 2);
+                        out.publish();
+                    }
+                })
+                .hasMessageContaining(advice);
+        assertThatThrownBy(() -> Engine.builder(pipeline)
+                        .workers(2)
+                        .directory(dir)
+                        .start()
+                        .close())
+                .hasMessageContaining(advice);
+
+        ParameterQueriesTest guarded = new ParameterQueriesTest();
+        guarded.sql
+                .query("q", "SELECT CASE WHEN :n < 1000 THEN size * :n END AS v FROM t", QuerySettings.defaults())
+                .rows()
+                .to("out", row -> guarded.results.add(row.toString()));
+        try (Engine engine =
+                Engine.builder(guarded.pipeline).workers(0).directory(dir).start()) {
+            engine.set(guarded.n, 5L);
+            RowWriter out = engine.writer(guarded.trades);
+            trade(out, 2, "AB", 2);
+            out.publish();
+        }
+        assertThat(guarded.results).containsExactly("{v=null}", "{v=10}");
     }
 }
