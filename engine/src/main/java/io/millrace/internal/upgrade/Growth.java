@@ -30,9 +30,11 @@ enum Growth {
         if (this == NONE || is == null || was == null) {
             return Objects.equals(is, was);
         } else if (is instanceof Identity now && was instanceof Identity then) {
-            Map<String, Object> values = withoutLayout(now);
+            // The places in a slot follow from the types.
+            Map<String, Object> values = now.without("places").properties();
             return now.kind().equals(then.kind())
-                    && values.keySet().equals(withoutLayout(then).keySet())
+                    && values.keySet()
+                            .equals(then.without("places").properties().keySet())
                     && values.keySet().stream()
                             .allMatch(name ->
                                     explains(values.get(name), then.properties().get(name)));
@@ -48,11 +50,6 @@ enum Growth {
     /** As {@link #explains}, for lists that must have as many items as before, in the same order. */
     boolean explainsEach(List<?> is, List<?> was) {
         return is.size() == was.size() && IntStream.range(0, is.size()).allMatch(i -> explains(is.get(i), was.get(i)));
-    }
-
-    /** The size of a slot and the places in it follow from the types. */
-    private static Map<String, Object> withoutLayout(Identity identity) {
-        return identity.without("places").without("state_bytes").properties();
     }
 
     private static boolean isColumn(Object value) {

@@ -259,6 +259,18 @@ class UpgradeCommandTest {
     }
 
     @Test
+    void anUnchangedResultMayGetANewQueueWhichIsFilledUnlessItAppends() throws IOException {
+        String all = "SELECT size FROM t";
+        stopAfter(trades(0, 200), "run", job("from: '-'", "a", all));
+        Path changed = job("from: '-'", "a", all, "b", all);
+        String text = Files.readString(changed);
+        Files.writeString(changed, text.replace("a.csv", "chronicle://" + at("queue") + "?append"));
+        assertThat(stored("", "run", changed, "--upgrade --explain").results()).containsPattern("kept +output +a ");
+        Files.writeString(changed, text.replace("a.csv", "chronicle://" + at("queue")));
+        assertThat(stored(trades(200, 300), "run", changed, "--upgrade").err()).contains("rebuilt a", "600 results");
+    }
+
+    @Test
     void filesThatHaveBeenReadCannotBeReadInAnotherWay() throws IOException {
         Path file = Files.writeString(at("t.csv"), trades(0, 10));
         stored("", "top", file, "--every 1m").results();

@@ -80,9 +80,9 @@ final class JobUpgrade {
                 || !job.zone().normalized().equals(stored.job().zone().normalized());
     }
 
-    /** An unchanged result may get a new file too, if the journal can fill it. A Parquet file is missing until it is complete. */
+    /** An unchanged result may get a new file or queue too, if the journal can fill it. A Parquet file is missing until it is complete. */
     private boolean isSentElsewhere(String sink) throws IOException {
-        return wiring.outputs().isFile(sink)
+        return (wiring.outputs().isFile(sink) || wiring.outputs().isWholeQueue(sink))
                 && job.formats().get(sink) != Format.PARQUET
                 && !isUsed(sink)
                 && !directory.isPruned();
@@ -146,7 +146,8 @@ final class JobUpgrade {
                 && isSpelledOtherwise(part.name())) {
             reason = "it has another format or zone";
         } else if (part.role().equals("sink") && sentElsewhere.contains(part.name())) {
-            reason = "its new file gets all results from the journal";
+            reason = "its new " + (wiring.outputs().isFile(part.name()) ? "file" : "queue")
+                    + " gets all results from the journal";
         }
         return new UpgradePlan.Part(part.role(), part.name(), part.action(), reason, part.withheldUntil());
     }

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+
 import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
 import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;
@@ -188,6 +189,12 @@ final class Outputs {
 
     boolean isFile(String sink) {
         return has(sink) && requireNonNull(places.get(sink)).isFile();
+    }
+
+    /** Whether a sink writes a queue that is to hold all its results, and not just those from now on. */
+    boolean isWholeQueue(String sink) {
+        Place place = places.get(sink);
+        return place != null && place.queue().isPresent() && !place.spec.to().matches(".*[?&]append\\b.*");
     }
 
     /** The place that keeps a sink's results, under a name that is the same from any working directory. A stream keeps none. */
