@@ -1,6 +1,5 @@
 package io.millrace;
 
-
 import static io.millrace.Aggregates.count;
 import static io.millrace.Aggregates.last;
 import static io.millrace.Aggregates.sum;

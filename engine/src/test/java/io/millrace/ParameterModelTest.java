@@ -1,6 +1,5 @@
 package io.millrace;
 
-
 import static io.millrace.Ticks.KEY;
 import static io.millrace.Ticks.MILLI;
 import static io.millrace.Ticks.VALUE;

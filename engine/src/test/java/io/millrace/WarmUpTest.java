@@ -1,6 +1,5 @@
 package io.millrace;
 
-
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
 import static io.millrace.Ticks.tumbling;

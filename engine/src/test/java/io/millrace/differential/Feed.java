@@ -1,6 +1,5 @@
 package io.millrace.differential;
 
-
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.RowWriter;

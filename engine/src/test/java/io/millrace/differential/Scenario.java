@@ -1,6 +1,5 @@
 package io.millrace.differential;
 
-
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import java.util.List;
