@@ -78,6 +78,7 @@ record TimedValues(StepArea steps, boolean mergesInOrder, int handleOffset) impl
         }
         long blob = workspace.blobs().address(state + handleOffset);
         int count = (length - headBytes()) / pointBytes();
+        workspace.blobs().markRearranged(state + handleOffset);
         sort(blob, count);
         int summed = Math.max(Memory.getInt(blob + SUMMED), count - Memory.getInt(blob + LAG));
         addPoints(blob, Memory.getInt(blob + SUMMED), summed, blob + SUMMARY, workspace);

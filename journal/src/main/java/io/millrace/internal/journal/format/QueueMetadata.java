@@ -130,6 +130,6 @@ public final class QueueMetadata {
     }
 
     private static int indexOf(ByteBuffer table, String text) {
-        return new String(table.array(), 0, table.limit(), StandardCharsets.ISO_8859_1).indexOf(text);
+        return new String(table.array(), table.arrayOffset(), table.limit(), StandardCharsets.ISO_8859_1).indexOf(text);
     }
 }

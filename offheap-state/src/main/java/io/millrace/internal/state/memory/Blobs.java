@@ -15,6 +15,9 @@ public final class Blobs {
     private static final int ORDER_OFFSET = 4;
     private static final long HEADER_BYTES = 8;
 
+    /** A flag beside the order. */
+    private static final int REARRANGED = 1 << 30;
+
     private final BlockPool pool;
     private long paddedBytes;
 
@@ -59,7 +62,7 @@ public final class Blobs {
         }
         int oldBytes = length(handle);
         long block = Memory.getLong(handle);
-        if (block == 0 || HEADER_BYTES + bytes > 1L << Memory.getInt(block + ORDER_OFFSET)) {
+        if (block == 0 || HEADER_BYTES + bytes > 1L << order(block)) {
             block = move(handle, oldBytes, BlockPool.orderFor(HEADER_BYTES + bytes));
         }
 
@@ -91,7 +94,7 @@ public final class Blobs {
     private void releaseBlock(long handle) {
         long block = Memory.getLong(handle);
         if (block != 0) {
-            pool.free(block, Memory.getInt(block + ORDER_OFFSET));
+            pool.free(block, order(block));
             Memory.putLong(handle, 0);
         }
     }
@@ -105,5 +108,26 @@ public final class Blobs {
         releaseBlock(handle);
         Memory.putLong(handle, block);
         return block;
+    }
+
+    /**
+     * Says that a reader rearranges a blob's bytes, but not their meaning. A snapshot may then hold either form, so the slot need not
+     * count as changed. Only checked memory takes note.
+     */
+    public void markRearranged(long handle) {
+        if (MemoryCheck.ENABLED) {
+            long block = Memory.getLong(handle);
+            Memory.putInt(block + ORDER_OFFSET, order(block) | REARRANGED);
+        }
+    }
+
+    /** Whether the blob has been {@linkplain #markRearranged marked} since it last moved. */
+    public boolean isRearranged(long handle) {
+        long block = Memory.getLong(handle);
+        return block != 0 && (Memory.getInt(block + ORDER_OFFSET) & REARRANGED) != 0;
+    }
+
+    private static int order(long block) {
+        return Memory.getInt(block + ORDER_OFFSET) & ~REARRANGED;
     }
 }

@@ -12,6 +12,10 @@ import org.agrona.collections.Long2LongHashMap;
  */
 final class UnchangedSlots {
     private static final long NONE = 0;
+
+    /** In place of the hash of a slot whose bytes may change by reading. Hashes are odd. */
+    private static final long REARRANGED = 2;
+
     private static final long FACTOR = 0x9E3779B97F4A7C15L;
 
     private final String owner;
@@ -54,7 +58,7 @@ final class UnchangedSlots {
     }
 
     private void check(long former, long hash) {
-        if (former != NONE && former != hash) {
+        if (former != NONE && former != hash && hash != REARRANGED) {
             throw new AssertionError(
                     "A slot of '" + owner + "' was written before it was counted as changed: " + shape);
         }
@@ -64,6 +68,9 @@ final class UnchangedSlots {
         long value = SlotHeader.key(header) + shape.keyBytes();
         long hash = mix(mix(hasTimer ? 1 : 2, SlotHeader.time(header)), value, shape.valueBytes());
         for (int offset : blobOffsets) {
+            if (blobs.isRearranged(value + offset)) {
+                return REARRANGED;
+            }
             int length = blobs.length(value + offset);
             hash = mix(mix(hash, length), blobs.address(value + offset), Blobs.padded(length));
         }
