@@ -168,6 +168,9 @@ final class JobFileReader {
         if (Keys.IN_SQL.contains(name)) {
             return key.refuse("There is no key '" + name + "'. A query's SQL gives its windows, ranks and joins.");
         }
+        if (name.equals("param")) {
+            return key.refuse("The key 'param' belongs on the command line. A job file lists them under 'parameters'.");
+        }
         String home = Keys.OF_JOB_FILE.contains(name)
                 ? "at the top of the file, not indented"
                 : Keys.OF_SOURCE.contains(name)
