@@ -409,7 +409,11 @@ class BackupTest {
     @Test
     void aRestorePassesOverADamagedPointAndRefusesDamageThatBothShare() {
         runUpTo(100);
-        runUpTo(200);
+        // An update in mid-run could put the last piece into both points.
+        try (Engine engine = builder(run, dir).start()) {
+            run.feed(engine, 200);
+        }
+        store.backup.update(dir, warning -> {});
         List<String> journal = store.names("pieces/journal");
         store.objects.get(journal.get(journal.size() - 1))[0] ^= 1;
         Path older = temporary.resolve("older");
@@ -417,12 +421,37 @@ class BackupTest {
                 .singleElement()
                 .asString()
                 .contains("fails its checksum");
-        assertThat(finish(older)).isBetween(100L, 199L);
+        assertThat(finish(older)).isEqualTo(100);
 
         store.objects.remove(journal.get(0));
         assertThatThrownBy(() -> restore(store.backup))
                 .isInstanceOf(DamagedDataException.class)
                 .hasMessageContaining(journal.get(0) + " is missing");
+    }
+
+    @Test
+    void aRunThatWasRestoredPastADamagedPieceDoesNotBuildOnIt() {
+        runUpTo(100);
+        runUpTo(200);
+        List<String> snapshots = store.names("pieces/checkpoints").stream()
+                .filter(name -> name.contains(".snapshot"))
+                .sorted()
+                .toList();
+        store.objects.get(snapshots.get(snapshots.size() - 1))[0] ^= 1;
+        dir = temporary.resolve("older");
+        assertThat(store.backup.restore(dir).damage()).hasSize(1);
+        runUpTo(200);
+        assertThat(finish(restore(store.backup))).isEqualTo(200);
+    }
+
+    @Test
+    void aPointThatFailedHalfWayIsRemovedAndAStrangersObjectIsNot() {
+        runUpTo(100);
+        String draft = store.names("points").get(0) + ".partial";
+        store.objects.put(draft, new byte[1]);
+        store.objects.put("points/notes.partial", new byte[1]);
+        runUpTo(200);
+        assertThat(store.objects).doesNotContainKey(draft).containsKey("points/notes.partial");
     }
 
     @Test

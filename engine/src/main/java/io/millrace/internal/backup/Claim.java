@@ -9,28 +9,33 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The file by which a directory knows a backup as its own: the newest point there is one that it wrote, or the one that it was
  * restored from. The journal's id would not do, since a stale copy of the directory has that too.
  *
  * <pre>
- * | {@link Envelope} "MRBC" | journal id | last: number, writer | restored: number, writer | behind since, in ms |
+ * | {@link Envelope} "MRBC" | journal id | last: number, writer | restored: number, writer, is damaged | behind since, in ms |
  * </pre>
  *
  * @param last the last point that this directory has tried to write. It is noted before that point is stored.
  * @param restored the backup's newest point when this directory was restored from it
+ * @param restoredIsDamaged whether the restore passed over that point
  * @param behindSinceMillis while uploads fail, when the backup last had everything; otherwise 0
  */
-record Claim(UUID journalId, PointName last, PointName restored, long behindSinceMillis) {
+record Claim(UUID journalId, PointName last, PointName restored, boolean restoredIsDamaged, long behindSinceMillis) {
     private static final String FILE = "backup.claim";
     private static final Envelope ENVELOPE = new Envelope(0x4D52_4243, 1);
     private static final PointName NONE = new PointName(0, new UUID(0, 0));
 
     /** That of a directory which has written no point yet. */
-    static Claim first(UUID journalId, @Nullable PointName restored) {
-        return new Claim(journalId, new PointName(0, UUID.randomUUID()), restored == null ? NONE : restored, 0);
+    static Claim first(UUID journalId) {
+        return restoredFrom(journalId, NONE, false);
+    }
+
+    /** That of a directory which has just been restored. */
+    static Claim restoredFrom(UUID journalId, PointName newest, boolean isDamaged) {
+        return new Claim(journalId, new PointName(0, UUID.randomUUID()), newest, isDamaged, 0);
     }
 
     /** Empty if the file is missing or damaged, or was left by another run than the one whose journal is there. */
@@ -41,7 +46,7 @@ record Claim(UUID journalId, PointName last, PointName restored, long behindSinc
         if (in == null || !JournalCursor.exists(directory.journal())) {
             return Optional.empty();
         }
-        Claim claim = new Claim(Envelope.readId(in), readName(in), readName(in), in.readLong());
+        Claim claim = new Claim(Envelope.readId(in), readName(in), readName(in), in.readBoolean(), in.readLong());
         try (JournalCursor journal = JournalCursor.open(directory.journal())) {
             return Optional.of(claim).filter(stored -> stored.journalId.equals(journal.journalId()));
         }
@@ -58,8 +63,13 @@ record Claim(UUID journalId, PointName last, PointName restored, long behindSinc
                 out.writeLong(name.number());
                 Envelope.writeId(out, name.writer());
             }
+            out.writeBoolean(restoredIsDamaged);
             out.writeLong(behindSinceMillis);
         }));
+    }
+
+    boolean knowsAsDamaged(PointName point) {
+        return restoredIsDamaged && point.equals(restored);
     }
 
     boolean mayFollow(PointName newest) {
@@ -70,10 +80,10 @@ record Claim(UUID journalId, PointName last, PointName restored, long behindSinc
     Claim next(List<PointName> stored) {
         long number =
                 Math.max(last.number(), stored.isEmpty() ? 0 : stored.get(0).number()) + 1;
-        return new Claim(journalId, new PointName(number, last.writer()), restored, 0);
+        return new Claim(journalId, new PointName(number, last.writer()), restored, restoredIsDamaged, 0);
     }
 
     Claim behindSince(long millis) {
-        return new Claim(journalId, last, restored, millis);
+        return new Claim(journalId, last, restored, restoredIsDamaged, millis);
     }
 }

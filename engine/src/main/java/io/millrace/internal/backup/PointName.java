@@ -31,6 +31,12 @@ record PointName(long number, UUID writer) implements Comparable<PointName> {
                 .toList();
     }
 
+    /** Whether an object is what an upload of a point left when it broke off. */
+    static boolean isOfDraft(String object) {
+        Matcher name = NAME.matcher(object);
+        return name.lookingAt() && object.substring(name.end()).equals(FolderStore.DRAFT_SUFFIX);
+    }
+
     @Override
     public int compareTo(PointName other) {
         return number != other.number ? Long.compare(number, other.number) : writer.compareTo(other.writer);

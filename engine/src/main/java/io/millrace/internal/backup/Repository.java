@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -35,6 +36,9 @@ final class Repository {
     /** Pieces that the store has, and that no kept point may need. */
     private final Set<Piece> loose = new HashSet<>();
 
+    /** The pieces of a point that a restore found damaged. The run may well make the same bytes again, and must then store them anew. */
+    private final Set<Piece> doubted = new HashSet<>();
+
     /** The newest point's files of which the store has every piece. */
     private Map<String, CopiedFile> files = new HashMap<>();
 
@@ -59,9 +63,13 @@ final class Repository {
 
     static Repository load(BackupStore store, RunDirectory directory) throws IOException {
         Repository loaded = new Repository(store, directory, ownPoints(store, directory));
+        Optional<Claim> claim = Claim.read(directory);
         for (PointName name : loaded.names) {
-            if (loaded.kept.size() < KEPT) {
-                Point.read(store, name).ifPresent(point -> loaded.kept.put(name, point));
+            Point point = loaded.kept.size() < KEPT ? Point.read(store, name).orElse(null) : null;
+            if (point != null && claim.filter(own -> own.knowsAsDamaged(name)).isPresent()) {
+                point.files().forEach(file -> loaded.doubted.addAll(file.pieces()));
+            } else if (point != null) {
+                loaded.kept.put(name, point);
             }
         }
         for (Map.Entry<String, Long> object : store.list(Piece.FOLDER).entrySet()) {
@@ -74,6 +82,11 @@ final class Repository {
                 loaded.loose.add(piece);
             } else if (piece != null) {
                 // An upload that broke off left it.
+                store.delete(name);
+            }
+        }
+        for (String name : store.list(PointName.FOLDER).keySet()) {
+            if (PointName.isOfDraft(name)) {
                 store.delete(name);
             }
         }
@@ -95,9 +108,11 @@ final class Repository {
     Piece add(String path, long offset, byte[] content) throws IOException {
         Piece piece = Piece.of(Piece.labelOf(path), offset, content);
         CopiedFile before = files.get(path);
-        if (!loose.contains(piece) && (before == null || !before.pieces().contains(piece))) {
+        boolean isSound = loose.contains(piece) && !doubted.contains(piece);
+        if (!isSound && (before == null || !before.pieces().contains(piece))) {
             store.put(piece.name(), content);
             loose.add(piece);
+            doubted.remove(piece);
         }
         return piece;
     }
@@ -116,7 +131,7 @@ final class Repository {
             throw new IOException("something else has changed its objects");
         }
         Claim claim = Claim.read(directory)
-                .orElseGet(() -> Claim.first(point.journalId(), null))
+                .orElseGet(() -> Claim.first(point.journalId()))
                 .next(names);
         claim.write(directory.path());
         PointName name = claim.last();

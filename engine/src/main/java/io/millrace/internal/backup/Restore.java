@@ -162,7 +162,8 @@ public final class Restore {
             Point point = Point.read(store, name).orElse(null);
             String fault = point == null ? name + " fails its checksum" : fetch(point);
             if (point != null && fault == null) {
-                Claim.first(point.journalId(), names.get(0)).write(staging);
+                Claim.restoredFrom(point.journalId(), names.get(0), !name.equals(names.get(0)))
+                        .write(staging);
                 return new Outcome(point.time(), point.bytes(), List.copyOf(damaged.values()));
             }
             damaged.put(name, requireNonNull(fault));

@@ -2,10 +2,15 @@ package io.millrace.connectors.internal.chronicle;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.zip.CRC32C;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
+import net.openhft.chronicle.queue.impl.RollingResourcesCache;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.wire.DocumentContext;
 
 /** Moves forward through a queue's documents, and has a copy of the one in hand. One thread at a time uses it. */
@@ -27,6 +32,20 @@ public final class QueueCursor implements AutoCloseable {
     public QueueCursor(ChronicleQueue queue) {
         tailer = queue.createTailer();
         tailer.singleThreadedCheckDisabled(true);
+        skipDeletedFiles((SingleChronicleQueue) queue);
+    }
+
+    /** Chronicle's table names the oldest file until a writer looks again, and a tailer finds nothing if that has been deleted. */
+    private void skipDeletedFiles(SingleChronicleQueue queue) {
+        String[] names = queue.file().list((folder, name) -> name.endsWith(SingleChronicleQueue.SUFFIX));
+        if (names != null && names.length > 0) {
+            String oldest = Collections.min(Arrays.asList(names));
+            int cycle = new RollingResourcesCache(queue.rollCycle(), queue.epoch(), File::new, File::getName)
+                    .parseCount(oldest.substring(0, oldest.length() - SingleChronicleQueue.SUFFIX.length()));
+            if (cycle > queue.firstCycle()) {
+                tailer.moveToCycle(cycle);
+            }
+        }
     }
 
     /** Moves to the next document, and returns false if there is none yet. */
@@ -64,6 +83,11 @@ public final class QueueCursor implements AutoCloseable {
     /** The document's index, or {@link #NO_INDEX} before the first. */
     public long index() {
         return index;
+    }
+
+    /** The name of the document's file. */
+    String fileName() {
+        return requireNonNull(tailer.currentFile()).getName();
     }
 
     /** Where the document's length word lies in its file. */

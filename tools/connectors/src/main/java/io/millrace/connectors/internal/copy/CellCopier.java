@@ -87,7 +87,7 @@ abstract class CellCopier {
         }
         int from = record.start(cell);
         int to = record.end(cell);
-        if (from == to) {
+        if (from == to && (required || takesMarkers || !record.isEmptyText(cell))) {
             return required ? Message.of("the {} is empty", wanted.name()) : null;
         }
         if (isMarker(record.bytes(), from, to)) {

@@ -124,5 +124,10 @@ public final class DerivedSymbolTable extends ForwardingTable {
         public int end(int cell) {
             return cells.end(cell);
         }
+
+        @Override
+        public boolean isEmptyText(int cell) {
+            return cells.isEmptyText(cell);
+        }
     }
 }

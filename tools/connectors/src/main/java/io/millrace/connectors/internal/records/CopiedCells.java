@@ -1,19 +1,25 @@
 package io.millrace.connectors.internal.records;
 
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** A copy of a record's cells, to which more can be added. It is reused for record after record. */
 public final class CopiedCells {
     private final MutableBytes bytes = new MutableBytes();
     private int[] ends = new int[8];
+    private final BitSet emptyTexts = new BitSet();
     private int count;
 
     /** Starts again with the first cells of a record. */
     public void copy(Records record, int cells) {
         bytes.keep(0);
         count = 0;
+        emptyTexts.clear();
         for (int cell = 0; cell < cells; cell++) {
             bytes.add(record, cell);
+            if (record.isEmptyText(cell)) {
+                emptyTexts.set(cell);
+            }
             endCell();
         }
     }
@@ -40,5 +46,9 @@ public final class CopiedCells {
 
     public int end(int cell) {
         return ends[cell];
+    }
+
+    public boolean isEmptyText(int cell) {
+        return emptyTexts.get(cell);
     }
 }

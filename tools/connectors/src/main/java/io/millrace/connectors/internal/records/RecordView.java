@@ -62,6 +62,11 @@ public abstract class RecordView implements Records {
     }
 
     @Override
+    public boolean isEmptyText(int cell) {
+        return shown().isEmptyText(cell);
+    }
+
+    @Override
     public @Nullable String fault() {
         return shown().fault();
     }

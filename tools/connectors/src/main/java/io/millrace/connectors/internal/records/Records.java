@@ -32,6 +32,11 @@ public interface Records extends Closeable {
     /** Where a cell ends in {@link #bytes}. */
     int end(int cell);
 
+    /** Whether a cell without bytes holds a text of no characters, and is not null. Few formats can tell the two apart. */
+    default boolean isEmptyText(int cell) {
+        return false;
+    }
+
     /** Why the record could not be cut into cells, or null if it could. */
     @Nullable
     String fault();

@@ -50,6 +50,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.wire.DocumentContext;
 import net.openhft.chronicle.wire.Wire;
 import org.junit.jupiter.api.Test;
@@ -155,7 +156,7 @@ class QueueRowsTest {
                 .set(EVERY_TYPE.decimal("floating"), BigDecimal.valueOf(random.nextLong(), random.nextInt(38)))
                 .set(
                         EVERY_TYPE.text("symbol"),
-                        List.of("AAPL", "é€😀", "null", " a ").get(random.nextInt(4)))
+                        List.of("AAPL", "é€😀", "null", " a ", "").get(random.nextInt(5)))
                 .set(EVERY_TYPE.text("a_name_of_more_than_thirty_two_bytes"), "😀b".repeat(1 + random.nextInt(800)));
         EVERY_TYPE.columns().stream()
                 .skip(1)
@@ -199,6 +200,7 @@ class QueueRowsTest {
                 }))
                 .isEqualTo(written);
 
+        assertThat(queue().resolve("millrace.files")).content().contains(SingleChronicleQueue.SUFFIX);
         assertThat(read(whole())).isEqualTo(EVERY_TYPE);
         assertThat(rejects).isEmpty();
         assertThat(rows).isEqualTo(written);
@@ -427,6 +429,55 @@ class QueueRowsTest {
             assertThatThrownBy(() -> read(RowInput.builder().from(address(option))))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining("damaged after index");
+        }
+    }
+
+    /** A file with one trade for each of some days, as a job's writer or another program's leaves them. */
+    private List<Path> appendDays(boolean listed, int... days) throws IOException {
+        for (int day : days) {
+            try (ChronicleQueue queue = ChronicleQueue.singleBuilder(queue())
+                            .timeProvider(() -> NOON / 1_000_000 + day * 86_400_000L)
+                            .build();
+                    ExcerptAppender appender = queue.createAppender();
+                    DocumentContext document = appender.writingDocument()) {
+                trade(day, 100).accept(document.wire());
+            }
+            if (listed) {
+                QueueFiles.list(queue());
+            }
+        }
+        return StockQueue.files(queue());
+    }
+
+    @Test
+    void aFileThatIsMissingFromTheMiddleIsAnErrorUnlikeAQuietDayOrAnOldFile() throws IOException {
+        List<Path> files = appendDays(true, 0, 1, 4, 5);
+        Files.delete(files.get(0));
+        read(whole());
+        assertThat(rows).extracting(row -> row.get(3)).containsExactly(1L, 4L, 5L);
+
+        Files.delete(files.get(2));
+        assertThatThrownBy(() -> read(whole()))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("lost its file " + files.get(2).getFileName());
+        Files.delete(queue().resolve("millrace.files"));
+        rows.clear();
+        read(whole());
+        assertThat(rows).extracting(row -> row.get(3)).containsExactly(1L, 5L);
+    }
+
+    @Test
+    void aFileThatIsDeletedAheadOfAReaderIsAnError() throws IOException {
+        List<Path> files = appendDays(false, 0, 1, 2);
+        QueueFiles seen = new QueueFiles(QueueAddress.parse(address("")));
+        try (ChronicleQueue queue = StockQueue.open(queue());
+                QueueCursor cursor = new QueueCursor(queue)) {
+            cursor.next();
+            seen.follow(cursor);
+            Files.delete(files.get(1));
+            assertThat(cursor.next()).isTrue();
+            assertThatThrownBy(() -> seen.follow(cursor))
+                    .hasMessageContaining("lost its file " + files.get(1).getFileName());
         }
     }
 

@@ -16,12 +16,15 @@ final class CellTexts {
 
     private final int[] starts;
     private final int[] ends;
+    private final boolean[] texts;
     private final StringBuilder digits = new StringBuilder();
     private int valueStart;
+    private boolean isText;
 
     CellTexts(int cells) {
         starts = new int[cells];
         ends = new int[cells];
+        texts = new boolean[cells];
     }
 
     /** Makes all cells null. */
@@ -30,6 +33,8 @@ final class CellTexts {
         valueStart = 0;
         Arrays.fill(starts, 0);
         Arrays.fill(ends, 0);
+        Arrays.fill(texts, false);
+        isText = false;
     }
 
     /** Gives a cell what has been added since the last call. With {@link Records#NO_CELL}, drops it. */
@@ -39,8 +44,19 @@ final class CellTexts {
         } else {
             starts[cell] = valueStart;
             ends[cell] = text.size();
+            texts[cell] = isText;
             valueStart = text.size();
         }
+        isText = false;
+    }
+
+    /** Makes the value that is being added a text, which is not null even if it is empty. */
+    void markText() {
+        isText = true;
+    }
+
+    boolean isEmptyText(int cell) {
+        return texts[cell] && starts[cell] == ends[cell];
     }
 
     /** What has been added since the last {@link #assign}. Allocates. */

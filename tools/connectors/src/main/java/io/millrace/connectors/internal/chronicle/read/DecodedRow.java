@@ -106,12 +106,14 @@ final class DecodedRow implements DocumentCutter, RowBuilder {
 
     @Override
     public RowBuilder set(TextColumn column, CharSequence text) {
+        cells.markText();
         cells.addText(text);
         return assign(column);
     }
 
     @Override
     public RowBuilder set(TextColumn column, byte[] utf8, int offset, int length) {
+        cells.markText();
         cells.text.add(utf8, offset, offset + length);
         return assign(column);
     }

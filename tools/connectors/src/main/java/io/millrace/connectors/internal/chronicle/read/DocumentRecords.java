@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.chronicle.read;
 
 import io.millrace.connectors.internal.chronicle.QueueCursor;
+import io.millrace.connectors.internal.chronicle.QueueFiles;
 import io.millrace.connectors.internal.chronicle.read.DocumentCutter.UnreadableDocumentException;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.Records;
@@ -24,6 +25,7 @@ final class DocumentRecords implements Records {
     private final CellTexts cells;
     private final long lastIndex;
     private final Ending ending;
+    private final QueueFiles files;
     private final AtomicLong readBytes;
     private final Fingerprint fingerprint = new Fingerprint();
     private final Fingerprint previous = new Fingerprint();
@@ -31,8 +33,15 @@ final class DocumentRecords implements Records {
     private @Nullable String fault;
 
     /** @param lastIndex that of the last document to be read */
-    DocumentRecords(QueueCursor cursor, DocumentCutter cutter, long lastIndex, Ending ending, AtomicLong readBytes) {
+    DocumentRecords(
+            QueueCursor cursor,
+            QueueFiles files,
+            DocumentCutter cutter,
+            long lastIndex,
+            Ending ending,
+            AtomicLong readBytes) {
         this.cursor = cursor;
+        this.files = files;
         this.cutter = cutter;
         this.lastIndex = lastIndex;
         this.ending = ending;
@@ -41,7 +50,8 @@ final class DocumentRecords implements Records {
     }
 
     /** Goes on from the document in the cursor's hand, which was the record of this number. */
-    DocumentRecords after(long records) {
+    DocumentRecords after(long records) throws IOException {
+        files.follow(cursor);
         number = records;
         fingerprint.set(cursor.index(), cursor.checksum());
         return this;
@@ -56,6 +66,7 @@ final class DocumentRecords implements Records {
                 }
                 continue;
             }
+            files.follow(cursor);
             ending.arrived();
             readBytes.lazySet(readBytes.get() + cursor.length());
             // A decoder may change the bytes.
@@ -117,6 +128,11 @@ final class DocumentRecords implements Records {
     @Override
     public int end(int cell) {
         return cells.end(cell);
+    }
+
+    @Override
+    public boolean isEmptyText(int cell) {
+        return cells.isEmptyText(cell);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.chronicle.ColumnsFile;
 import io.millrace.connectors.internal.chronicle.QueueCursor;
+import io.millrace.connectors.internal.chronicle.QueueFiles;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
@@ -130,7 +131,13 @@ public final class QueueTable implements InputTable {
 
     @Override
     public Records preview() {
-        return new DocumentRecords(new QueueCursor(queue), newCutter(), lastIndex, cursor -> false, new AtomicLong());
+        return new DocumentRecords(
+                new QueueCursor(queue),
+                new QueueFiles(input.address()),
+                newCutter(),
+                lastIndex,
+                cursor -> false,
+                new AtomicLong());
     }
 
     @Override
@@ -160,7 +167,13 @@ public final class QueueTable implements InputTable {
                 : stalled -> {
                     throw DocumentRecords.damagedAfter(stalled, null);
                 };
-        return new DocumentRecords(cursor, newCutter(), input.isLive() ? Long.MAX_VALUE : lastIndex, ending, readBytes);
+        return new DocumentRecords(
+                cursor,
+                new QueueFiles(input.address()),
+                newCutter(),
+                input.isLive() ? Long.MAX_VALUE : lastIndex,
+                ending,
+                readBytes);
     }
 
     private DocumentCutter newCutter() {

@@ -221,7 +221,11 @@ final class WireFields {
 
     /** Joins the surrogates that Chronicle spells one by one. A length of -1 is a null. */
     private void text(long length) {
-        int from = take(length == -1 ? 0 : length);
+        if (length == -1) {
+            return;
+        }
+        values.markText();
+        int from = take(length);
         int to = (int) in.readPosition();
         for (int at = from; at + 6 <= to; at++) {
             if (array[at] == (byte) 0xED

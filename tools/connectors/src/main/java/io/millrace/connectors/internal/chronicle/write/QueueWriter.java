@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.internal.chronicle.ColumnsFile;
 import io.millrace.connectors.internal.chronicle.QueueAddress;
 import io.millrace.connectors.internal.chronicle.QueueCursor;
+import io.millrace.connectors.internal.chronicle.QueueFiles;
 import io.millrace.connectors.output.OutputException;
 import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.diagnostic.Message;
@@ -20,11 +21,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycle;
@@ -57,6 +56,9 @@ final class QueueWriter implements Closeable {
 
     /** The time that Chronicle is told, by which it rolls. It never goes back, since tailers would not. */
     private long nowMillis;
+
+    /** The newest cycle whose file this has {@linkplain QueueFiles#list listed}. */
+    private int listedCycle = -1;
 
     private long allowanceBytes;
     private long checkedMillis;
@@ -187,10 +189,23 @@ final class QueueWriter implements Closeable {
             Interrupts.resume(interrupted);
         }
         long index = to.lastIndexAppended();
+        if (rolls.toCycle(index) != listedCycle) {
+            listFiles();
+            listedCycle = rolls.toCycle(index);
+        }
         if (rolls.toSequenceNumber(index) + 1 >= rolls.maxMessagesPerCycle()) {
             rollTo(rolls.toCycle(index) + 1);
         }
         return index;
+    }
+
+    private void listFiles() throws IOException {
+        boolean interrupted = Interrupts.suspend();
+        try {
+            QueueFiles.list(address.path());
+        } finally {
+            Interrupts.resume(interrupted);
+        }
     }
 
     private void requireSpace(int documentBytes) throws IOException {
@@ -216,13 +231,9 @@ final class QueueWriter implements Closeable {
 
     /** Forces to the device all that has been appended, by this process or by one that was killed. */
     void force() throws IOException {
-        List<String> names;
-        try (Stream<Path> files = Files.list(address.path())) {
-            names = files.map(file -> String.valueOf(file.getFileName()))
-                    .filter(name -> name.endsWith(SingleChronicleQueue.SUFFIX) && name.compareTo(oldestUnforced) >= 0)
-                    .sorted()
-                    .toList();
-        }
+        List<String> names = QueueFiles.present(address.path()).stream()
+                .filter(name -> name.compareTo(oldestUnforced) >= 0)
+                .toList();
         for (String name : names) {
             try {
                 disk.forceFile(address.path().resolve(name));

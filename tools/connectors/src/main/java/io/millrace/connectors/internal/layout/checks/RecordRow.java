@@ -85,7 +85,8 @@ final class RecordRow implements Row {
         Value value = values[column.index()];
         int cell = value.cell();
         if (column instanceof TextColumn ? CellValues.isEmpty(record, cell) : CellValues.isNull(record, cell)) {
-            return value.constant().size() == 0;
+            boolean isEmptyText = column instanceof TextColumn && cell != NO_CELL && record.isEmptyText(cell);
+            return !isEmptyText && value.constant().size() == 0;
         }
         boolean readable = switch (column.type().family()) {
             case TEXT -> record.end(cell) - record.start(cell) <= column.type().precision();

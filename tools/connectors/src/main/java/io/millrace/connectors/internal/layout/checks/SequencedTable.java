@@ -161,6 +161,11 @@ public final class SequencedTable extends ForwardingTable {
         }
 
         @Override
+        public boolean isEmptyText(int at) {
+            return inHand.cells.isEmptyText(at);
+        }
+
+        @Override
         public @Nullable String fault() {
             return inHand.fault;
         }
