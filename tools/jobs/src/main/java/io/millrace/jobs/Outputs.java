@@ -1,6 +1,5 @@
 package io.millrace.jobs;
 
-
 import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
 import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;

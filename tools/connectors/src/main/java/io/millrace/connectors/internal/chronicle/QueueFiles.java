@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.chronicle;
 
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.millrace.connectors.input.InputException;
