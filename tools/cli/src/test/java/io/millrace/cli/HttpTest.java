@@ -1,7 +1,6 @@
 package io.millrace.cli;
 
 import static io.millrace.cli.Outcome.EXAMPLE;
-import static io.millrace.cli.Outcome.ROOT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,7 +24,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,7 +76,8 @@ class HttpTest {
 
     @Test
     void metricsCountAKnownInputUnderTheNamesThatTheManualLists() throws IOException {
-        try (Served job = new Served(BARS, "--workers 2 --dir", dir)) {
+        try (Served job =
+                new Served(BARS, "--workers 2 --dir", dir.resolve("run"), "--backup", dir.resolve("backup"))) {
             job.send(TRADES);
             job.rowsAfter(2);
             job.send(UNREADABLE);
@@ -104,22 +103,12 @@ class HttpTest {
                             "millrace_step_state_slots{kind=\"window\",step=\"bars\"} 1.0",
                             "millrace_step_watermark_timestamp_seconds{kind=\"source\",step=\"trades\"} 1.736154064E9",
                             "millrace_ring_capacity_entries 256.0");
-            assertThat(found("(?m)^# TYPE (\\w+ \\w+)", metrics.body()))
-                    .containsExactlyInAnyOrderElementsOf(found(
-                                    "(?m)^\\| `(millrace_\\w+` \\| \\w+)",
-                                    Files.readString(ROOT.resolve("docs/reference/metrics.md")))
-                            .stream()
-                            .map(row -> row.replace("` |", ""))
+            assertThat(MetricNames.served(metrics.body(), ""))
+                    .containsExactlyInAnyOrderElementsOf(MetricNames.inManual("millrace_").stream()
+                            .filter(name -> !name.startsWith(MetricNames.OF_STANDBY)
+                                    && !name.startsWith(MetricNames.OF_PARAMETERS))
                             .toList());
         }
-    }
-
-    private static List<String> found(String regex, String text) {
-        return Pattern.compile(regex)
-                .matcher(text)
-                .results()
-                .map(match -> match.group(1))
-                .toList();
     }
 
     @Test

@@ -77,6 +77,9 @@ class SetCommandTest {
                     .contains(
                             "millrace_parameter{name=\"least\"} 50.0",
                             "millrace_parameter_text{name=\"code\",value=\"7203\"} 1.0");
+            assertThat(MetricNames.served(get(job, "metrics"), MetricNames.OF_PARAMETERS))
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(MetricNames.inManual(MetricNames.OF_PARAMETERS));
             assertThat(get(job, "status.json"))
                     .contains("{\"name\":\"least\",\"type\":\"int64\",\"value\":\"50\",\"default\":\"10\"}");
         }

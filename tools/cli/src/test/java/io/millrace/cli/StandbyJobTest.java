@@ -155,6 +155,9 @@ class StandbyJobTest {
         send(input, HEADER + row(0));
         await(() -> Served.get(page, "/status.json").json().at("/totals/rows").asInt() == 1);
         await(() -> Served.get(page, "/metrics").body().contains("millrace_standby_warm 1.0"));
+        assertThat(MetricNames.served(Served.get(page, "/metrics").body(), MetricNames.OF_STANDBY))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(MetricNames.inManual(MetricNames.OF_STANDBY));
 
         Served.Reply health = Served.get(page, "/health");
         assertThat(health.status()).isEqualTo(200);
